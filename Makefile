@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# The matrices are small and the tests run side by side, so more threads only compete.
+ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+
+.PHONY: book test lab test-site lint clean
+
+book: .venv/reader
+	$(ONE_THREAD) $(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going
+	@echo "To read the book, run this and open http://localhost:8000"
+	@echo "    $(BIN)/python -m http.server --bind 127.0.0.1 --directory _build/html"
+
+test: .venv/reader
+	$(ONE_THREAD) $(BIN)/pytest --numprocesses auto
+
+lab: .venv/reader
+	$(BIN)/jupyter lab book/welcome.ipynb
+
+test-site: .venv/contributor book
+	$(BIN)/pytest tests/site
+
+lint: .venv/contributor
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+clean:
+	rm -rf _build
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/reader: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -r requirements.txt
+	touch $@
+
+.venv/contributor: requirements-dev.txt .venv/reader
+	$(BIN)/python -m pip install -r requirements-dev.txt
+	touch $@

@@ -1,0 +1,12 @@
+"""The book's Sphinx extension. It lets notebooks stay plain, so they read well in JupyterLab."""
+
+from sphinx.application import Sphinx
+
+from svm_book import cells, claims, theme, wheel
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    """Register each part."""
+    for part in (cells, claims, theme, wheel):
+        part.setup(app)
+    return {"parallel_read_safe": True}

@@ -1,0 +1,93 @@
+"""Turn scikit-learn's arguments into the points, weights and kernel that a problem needs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import issparse
+from sklearn.utils.validation import column_or_1d, validate_data
+
+from svmlib.arrays import Array, Points
+from svmlib.kernels import RBF, Custom, Kernel, Linear, Polynomial, Precomputed, Sigmoid
+
+
+def read_points(model: Any, X: Any, *, reset: bool) -> Points:
+    """X as float64 rows or, for a kernel of the user's own, as a sequence of any objects."""
+    if issparse(X):
+        raise TypeError(
+            "Sparse input is not supported. Pass X.toarray(), or set sparse_output=False in "
+            "OneHotEncoder. If that is too large, use sklearn.svm.LinearSVC."
+        )
+    own = callable(model.kernel) and not getattr(model.kernel, "proven", False)
+    if own and getattr(X, "ndim", 1) == 1 and np.asarray(X, dtype=object).ndim == 1:
+        return np.asarray(X, dtype=object)
+    points: Points = validate_data(model, X, reset=reset, dtype=np.float64, order="C")
+    return points
+
+
+def read_targets(y: ArrayLike | None, n: int) -> NDArray[Any]:
+    """One label or value for each of n points."""
+    if y is None:
+        raise ValueError("This model requires y to be passed, but the target y is None.")
+    targets: NDArray[Any] = column_or_1d(y, warn=True)
+    if len(targets) != n:
+        raise ValueError(f"X has {n} rows but y has {len(targets)}. Give one label per row.")
+    if np.any(targets != targets) or (targets.dtype.kind == "f" and np.isinf(targets).any()):
+        raise ValueError("y contains NaN or infinity. Drop the rows that have no target.")
+    return targets
+
+
+def read_weights(sample_weight: ArrayLike | None, n: int) -> Array:
+    """One weight >= 0 for each of n points."""
+    if sample_weight is None or np.isscalar(sample_weight):
+        sample_weight = np.full(n, 1.0 if sample_weight is None else sample_weight)
+    weight = np.asarray(sample_weight, dtype=np.float64)
+    if weight.shape != (n,):
+        raise ValueError(f"sample_weight has shape {weight.shape}. Give one weight per row: {n}.")
+    if not (np.isfinite(weight).all() and weight.min() >= 0 and weight.any()):
+        raise ValueError(
+            f"sample_weight runs from {weight.min()} to {weight.max()}. "
+            "Give finite weights of zero or more, not all of them zero."
+        )
+    return weight
+
+
+def read_gamma(gamma: float | str, X: Points, weight: Array) -> float:
+    """The number that `gamma` stands for."""
+    if gamma == "auto":
+        return float(1 / X.shape[1])
+    if gamma == "scale":  # weighted, so that a weight of 2 and a repeated row give the same fit
+        mean = np.average(X.mean(axis=1), weights=weight)
+        variance = np.average(X.var(axis=1) + (X.mean(axis=1) - mean) ** 2, weights=weight)
+        return float(1 / (X.shape[1] * variance)) if np.ptp(X[weight > 0]) else 1.0
+    if isinstance(gamma, str):
+        raise ValueError(f'Unknown gamma {gamma!r}. Use "scale", "auto" or a positive number.')
+    return gamma
+
+
+def read_kernel(model: Any, X: Points, weight: Array) -> tuple[Kernel, Points]:
+    """The kernel that the model's parameters describe, and the training points as it sees them."""
+    match model.kernel:
+        case Kernel():
+            return model.kernel, X
+        case "linear":
+            return Linear(), X
+        case "rbf":
+            return RBF(read_gamma(model.gamma, X, weight)), X
+        case "poly":
+            return Polynomial(model.degree, model.coef0, read_gamma(model.gamma, X, weight)), X
+        case "sigmoid":
+            return Sigmoid(read_gamma(model.gamma, X, weight), model.coef0), X
+        case "precomputed":
+            if X.shape[0] != X.shape[1]:
+                raise ValueError(
+                    f'With kernel="precomputed", X must be square, got shape {X.shape}. '
+                    "Pass the Gram matrix of the training points."
+                )
+            return Precomputed(X), np.arange(len(X))
+        case function if callable(function):
+            return Custom(function), X
+    raise ValueError(
+        f'Unknown kernel {model.kernel!r}. Use "linear", "poly", "rbf", "sigmoid", "precomputed", '
+        "a kernel object such as svmlib.RBF(gamma=1), or a function of two sets of points."
+    )

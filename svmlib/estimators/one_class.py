@@ -1,0 +1,70 @@
+"""The one-class SVM, which learns where the data lie."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import OutlierMixin
+
+from svmlib.arrays import Array, Indices, require_positive
+from svmlib.certificate import score_rounding
+from svmlib.estimators.base import KernelMachine
+from svmlib.problem import one_class
+
+
+class OneClassSVM(OutlierMixin, KernelMachine):
+    """Separate the data from the origin of feature space, like ``sklearn.svm.OneClassSVM``.
+
+    Args:
+        nu: In (0, 1]. At most this share of the training points are outliers, and at least this
+            share are support vectors.
+
+    The other parameters, and the attributes, are those of `SVC`. ``offset_`` is ``-intercept_``.
+    """
+
+    def __init__(
+        self,
+        *,
+        kernel: Any = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        tol: float = 1e-3,
+        nu: float = 0.5,
+        shrinking: bool = True,
+        cache_size: float = 200,
+        verbose: bool = False,
+        max_iter: int = -1,
+    ) -> None:
+        self.nu, self.shrinking, self.cache_size = nu, shrinking, cache_size
+        self.kernel, self.degree, self.gamma, self.coef0 = kernel, degree, gamma, coef0
+        self.tol, self.max_iter, self.verbose = tol, max_iter, verbose
+
+    def fit(self, X: ArrayLike, y: None = None, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit to points X. A row's weight scales its box; 0 leaves the row out. y is ignored."""
+        require_positive("nu", self.nu, "Try the share of outliers that you expect.")
+        if self.nu > 1:
+            raise ValueError(f"nu is a share, got {self.nu}. Use a value in (0, 1].")
+        kernel, points, weight = self._read(X, sample_weight)
+        rows = np.flatnonzero(weight)
+        problem = one_class(kernel, points[rows], weight[rows], self.nu)
+        solution, self.certificate_, self.n_iter_ = self._solve(problem)
+        a = solution.a
+        self._keep(kernel, points, rows[a != 0], a[None, a != 0], [solution])
+        self.offset_ = -self.intercept_
+        self._rounding = score_rounding(problem, solution)
+        return self
+
+    def decision_function(self, X: ArrayLike) -> Array:
+        """f(x) for each row: negative for an outlier. A score within rounding of 0 is 0."""
+        f = self._scores(X)[:, 0]
+        return np.where(np.abs(f) <= self._rounding, 0.0, f)
+
+    def score_samples(self, X: ArrayLike) -> Array:
+        """The score without its intercept."""
+        scores: Array = self.decision_function(X) + self.offset_
+        return scores
+
+    def predict(self, X: ArrayLike) -> Indices:
+        """+1 for an inlier, which includes the boundary, and -1 for an outlier."""
+        return np.where(self.decision_function(X) >= 0, 1, -1)

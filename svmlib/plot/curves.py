@@ -1,0 +1,3 @@
+"""Losses against y f."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""The path from the primal to the decision rule."""
+
+__all__: list[str] = []

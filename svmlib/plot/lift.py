@@ -1,0 +1,3 @@
+"""Points lifted into three dimensions."""
+
+__all__: list[str] = []

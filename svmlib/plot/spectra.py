@@ -1,0 +1,3 @@
+"""The eigenvalues of Gram matrices."""
+
+__all__: list[str] = []
