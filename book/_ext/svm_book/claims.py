@@ -29,7 +29,7 @@ def anchor_claims(app: Sphinx, doctree: nodes.document) -> None:
         for tag in cell.attributes.get("cell_metadata", {}).get("tags", []):
             if tag.startswith("claim:"):
                 label = tag.replace(":", "-")
-                cell.insert(0, nodes.target(ids=[label]))
+                cell["ids"].append(label)
                 labels[label] = app.env.docname, label
 
 

@@ -8,7 +8,7 @@ function letKeyboardScroll() {
 }
 
 function openLinkedFold() {
-  document.querySelector(".cell:has(:target) details")?.setAttribute("open", "");
+  document.querySelector(".cell:is(:target, :has(:target)) details")?.setAttribute("open", "");
 }
 
 // Typesetting, unfolding and resizing all change the article's size.
