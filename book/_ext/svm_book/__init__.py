@@ -2,11 +2,11 @@
 
 from sphinx.application import Sphinx
 
-from svm_book import cells, claims, theme, wheel
+from svm_book import cells, claims, runtime, theme, wheel
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     """Register each part."""
-    for part in (cells, claims, theme, wheel):
+    for part in (cells, claims, runtime, theme, wheel):
         part.setup(app)
     return {"parallel_read_safe": True}

@@ -2,7 +2,9 @@
 // and opening the fold that a link points at.
 
 function letKeyboardScroll() {
-  for (const box of document.querySelectorAll("article :is(div.math, pre, .output, .cell_output)")) {
+  for (const box of document.querySelectorAll(
+    "article :is(div.math, pre, .output, .cell_output)",
+  )) {
     if (box.scrollWidth > box.clientWidth) box.setAttribute("tabindex", "0");
   }
 }

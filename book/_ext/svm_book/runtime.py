@@ -1,0 +1,38 @@
+"""Put the browser's Python on the site, and give the two pages that use it their scripts."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+from sphinx.application import Sphinx
+
+APPS = {"book/study/playground": "playground", "book/study/build-your-own": "lab"}
+
+
+def copy_runtime(app: Sphinx, error: Exception | None) -> None:
+    """Copy what stage_runtime.py staged, and tell the pages which wheels to load, if any."""
+    if error or app.builder.format != "html":
+        return
+    staged, static = Path(app.srcdir) / "_build/runtime", Path(app.outdir) / "_static"
+    shutil.rmtree(static / "runtime", ignore_errors=True)
+    wheels = []
+    if staged.exists():
+        shutil.copytree(staged, static / "runtime", ignore=shutil.ignore_patterns(".*"))
+        # An earlier build may have left the wheel of an older version.
+        svmlib = max(static.glob("svmlib-*.whl"), key=lambda wheel: wheel.stat().st_mtime)
+        wheels = [*(f"runtime/{wheel.name}" for wheel in staged.glob("*.whl")), svmlib.name]
+    (static / "wheels.json").write_text(json.dumps(wheels))
+
+
+def add_app(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    """Add a page's own script and style sheet to that page alone."""
+    if page in APPS:
+        app.add_js_file(f"js/{APPS[page]}/main.js", type="module")
+        app.add_css_file(f"{APPS[page]}.css", priority=950)
+
+
+def setup(app: Sphinx) -> None:
+    """Connect both steps."""
+    app.connect("html-page-context", add_app)
+    app.connect("build-finished", copy_runtime)
