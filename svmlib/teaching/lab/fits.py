@@ -1,0 +1,120 @@
+"""Fit data with the student's own functions, draw the result, and have svmlib judge it."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from svmlib.arrays import Array, as_labelled, require_positive
+from svmlib.certificate import judge
+from svmlib.geometry import hypothesis, score
+from svmlib.kernels import RBF
+from svmlib.model import fit
+from svmlib.problem import Solution, classification
+from svmlib.teaching.lab.checker import STEPS, check
+from svmlib.teaching.lab.picture import draw
+from svmlib.teaching.lab.printing import capture
+from svmlib.teaching.lab.report import Picture, Report
+from svmlib.teaching.lab.step import Function
+from svmlib.teaching.lab.training import descend, train
+
+
+# A print that was left in a step would run thousands of times.
+@capture()
+def fit_line(
+    X: ArrayLike,
+    y: ArrayLike,
+    margin: Function,
+    hinge_loss: Function,
+    subgradient_step: Function,
+    *,
+    C: float,
+) -> Report:
+    """Train a line on points X (n, 2) with steps 1 to 3, once they pass their checks."""
+    X, y = _checked(X, y, C)
+    if waiting := _wait_for(
+        margin=margin, hinge_loss=hinge_loss, subgradient_step=subgradient_step
+    ):
+        return waiting
+    w, b = descend(X, y, C, subgradient_step)
+    objective = w @ w / 2 + C * np.sum(hinge_loss(y, score(X, w, b)))
+    right = f"{np.sum(hypothesis(X, w, b) == y)} of {len(y)} points"
+    rows = {
+        "your margin": f"{margin(X, y, w, b):.4f}" if w.any() else "none, as w = 0",
+        "your objective": f"{objective:.6f}",
+        "the optimum": f"{fit(X, y, C=C).certificate.primal:.6f}",
+    }
+    alt = f"The points and your line, which has {right} on the correct side."
+    picture = Picture(draw(X, y, lambda Z: score(Z, w, b), ringed=X[:0]), alt)
+    return Report("passed", "Your line.", f"It gets {right} right.", _table(rows), picture)
+
+
+@capture()
+def fit_kernel(
+    X: ArrayLike,
+    y: ArrayLike,
+    rbf_kernel: Function,
+    dual_objective: Function,
+    smo_update: Function,
+    intercept: Function,
+    predict: Function,
+    *,
+    gamma: float,
+    C: float,
+) -> Report:
+    """Train and certify a kernel SVM on points X (n, 2) with steps 4 to 8, once they pass."""
+    (X, y), kernel = _checked(X, y, C), RBF(gamma)
+    if waiting := _wait_for(
+        rbf_kernel=rbf_kernel,
+        dual_objective=dual_objective,
+        smo_update=smo_update,
+        intercept=intercept,
+        predict=predict,
+    ):
+        return waiting
+    K = np.array(rbf_kernel(X, X, gamma))
+    path = train(y, K, C, smo_update)
+    alpha, a = path[-1], path[-1] * y
+    if not np.any((alpha > 0) & (alpha < C)):
+        advice = "Every multiplier is 0 or `C`, so step 7 has nothing to average. Try a larger `C`."
+        return Report("failed", "No point is free.", advice)
+    b = float(intercept(alpha, y, K, C))
+
+    # The judge takes only α and b from the student. It computes the scores with its own kernel.
+    def f(Z: Array) -> Array:
+        return kernel.weighted_sum(Z, X, a) + b
+
+    problem = classification(kernel, X, y, np.full(len(y), float(C)))
+    certificate = judge(problem, Solution(a, b, f(X)))
+    right = f"{np.sum(np.array(predict(alpha, y, K, b)) == y)} of {len(y)} points"
+    support = f"{np.count_nonzero(alpha)} support vectors"
+    advice = f"After {len(path) - 1:,} pair updates your SVM has {support} and gets {right} right."
+    detail = _table({"your dual": f"{dual_objective(alpha, y, K):.12g}"}) + f"\n{certificate}"
+    alt = f"The points and your curved boundary between its dashed margins, with {support} ringed."
+    picture = Picture(draw(X, y, f, ringed=X[alpha > 0]), alt)
+    if certificate.optimal:
+        return Report("passed", "Certified optimal.", advice, detail, picture, certificate)
+    advice += " Plain SMO is slow when `gamma` is small or `C` is large, so try other values."
+    return Report("failed", "Short of the optimum.", advice, detail, picture, certificate)
+
+
+def _checked(X: ArrayLike, y: ArrayLike, C: float) -> tuple[Array, Array]:
+    X, y = as_labelled(X, y)
+    require_positive("C", C, "The lab builds a soft margin; try C=1.")
+    if X.shape[1] != 2:
+        raise ValueError(f"The lab draws in the plane, but X has {X.shape[1]} features. Pass two.")
+    return X, y
+
+
+def _wait_for(**functions: Function) -> Report | None:
+    """A report that names the steps that do not pass yet, if there are any."""
+    open_steps = [
+        f"step {number} (`{name}`)"
+        for number, name in enumerate(STEPS, 1)
+        if name in functions and not check(name, functions[name]).passed
+    ]
+    if not open_steps:
+        return None
+    return Report("waiting", "Not ready yet.", f"Still to pass: {', '.join(open_steps)}.")
+
+
+def _table(rows: dict[str, str]) -> str:
+    return "\n".join(f"{name:13} {value}" for name, value in rows.items())

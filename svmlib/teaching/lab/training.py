@@ -1,0 +1,33 @@
+"""The two loops that call the student's functions. The notebook prints them."""
+
+import numpy as np
+
+from svmlib.arrays import Array
+from svmlib.teaching.lab.step import Function
+
+
+def descend(X: Array, y: Array, C: float, subgradient_step: Function) -> tuple[Array, float]:
+    """w and b after 2,000 ever smaller steps from 0."""
+    w, b = np.zeros(X.shape[1]), 0.0
+    for t in range(1, 2001):
+        w, b = subgradient_step(X, y, np.array(w), b, C, 1 / t)
+    return np.array(w), b
+
+
+def train(y: Array, K: Array, C: float, smo_update: Function) -> list[Array]:
+    """The multipliers after each pair update, from α = 0 until no pair can gain."""
+    path = [np.zeros(len(y))]
+    for _ in range(20_000):
+        alpha = path[-1]
+        g = y - K @ (alpha * y)
+        # Among the points with room to move, take the largest g and the smallest.
+        g_i = np.where(np.where(y > 0, alpha < C, alpha > 0), g, -np.inf)
+        g_j = np.where(np.where(y > 0, alpha > 0, alpha < C), g, np.inf)
+        if g_i.max() - g_j.min() < 1e-12:
+            break
+        alpha = np.array(smo_update(alpha, y, K, C, g_i.argmax(), g_j.argmin()))
+        # Rounding can leave a multiplier a hair's breadth from a wall. Put it there.
+        alpha[np.abs(alpha) < 1e-14 * C] = 0
+        alpha[np.abs(alpha - C) < 1e-14 * C] = C
+        path.append(alpha)
+    return path
