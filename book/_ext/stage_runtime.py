@@ -1,4 +1,4 @@
-"""Stage what runs Python in the page: Pyodide, NumPy's WebAssembly wheel and the lab's editor.
+"""Stage what the interactive pages load: Pyodide, NumPy for it, an editor and a contour tracer.
 
 `make book` runs this first. The files come from pinned packages and go to _build/runtime.
 Without Node or a network the book still builds, and the two pages that need them say so.
@@ -16,7 +16,7 @@ ROOT = HERE.parents[1]
 RUNTIME = ROOT / "_build/runtime"
 MODULES = ROOT / "node_modules"
 LOCK, NUMPY_PIN = ROOT / "package-lock.json", HERE / "runtime-requirements.txt"
-EDITOR = HERE / "editor.js"
+BUNDLES = [HERE / "contours.js", HERE / "editor.js"]
 
 PLATFORM = ["--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"]
 PYODIDE_FILES = [
@@ -35,7 +35,7 @@ def run(*command: str | Path) -> None:
 
 def fingerprint() -> str:
     """A hash of everything that decides what is staged."""
-    inputs = (Path(__file__), LOCK, NUMPY_PIN, EDITOR)
+    inputs = (Path(__file__), LOCK, NUMPY_PIN, *BUNDLES)
     return sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest()
 
 
@@ -49,11 +49,11 @@ def download(npm: str, folder: Path) -> None:
 
 
 def assemble(npm: str, folder: Path) -> None:
-    """Copy Pyodide into the folder, and bundle the editor as one module."""
+    """Copy Pyodide into the folder, and bundle each library as one module."""
     for name in PYODIDE_FILES:
         shutil.copyfile(MODULES / "pyodide" / name, folder / name)
     options = ["--bundle", "--minify", "--format=esm", "--log-level=warning"]
-    run(npm, "exec", "--no", "--", "esbuild", EDITOR, *options, f"--outdir={folder}")
+    run(npm, "exec", "--no", "--", "esbuild", *BUNDLES, *options, f"--outdir={folder}")
 
 
 def explain(cause: str) -> None:

@@ -2,11 +2,11 @@
 
 from sphinx.application import Sphinx
 
-from svm_book import cells, claims, runtime, theme, wheel
+from svm_book import cells, claims, presets, runtime, theme, wheel
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     """Register each part."""
-    for part in (cells, claims, runtime, theme, wheel):
+    for part in (cells, claims, presets, runtime, theme, wheel):
         part.setup(app)
     return {"parallel_read_safe": True}

@@ -1,0 +1,48 @@
+// Keep the address bar and the scene in step, both ways.
+
+import { part } from "./dom.js";
+import { DamagedLink, readLink, writeLink } from "./link.js";
+import { defaultScene } from "./scene.js";
+
+/** @import { Presets } from "./scene.js" */
+/** @import { Store } from "./store.js" */
+
+/** Whether the address points at a heading, and so says nothing about the scene. */
+const atHeading = () => document.getElementById(location.hash.slice(1)) !== null;
+
+/**
+ * @param {Store} store
+ * @param {Presets} presets
+ */
+export function followAddress(store, presets) {
+  let written = store.state.scene;
+
+  function read() {
+    let notice = "";
+    try {
+      written = readLink(location.hash.slice(1), presets);
+    } catch (error) {
+      if (!(error instanceof DamagedLink)) throw error;
+      written = defaultScene(presets);
+      notice = `This link cannot be opened, so here is the opening scene. ${error.message}`;
+    }
+    store.open(written);
+    store.set({ notice });
+  }
+
+  if (location.hash && !atHeading()) read();
+  store.set({ past: [] }); // the first scene is not an edit to undo
+  window.addEventListener("hashchange", () => {
+    if (!atHeading()) read();
+  });
+  document.addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.closest("a[href*='#preset=']")) {
+      part("app").scrollIntoView();
+    }
+  });
+  store.watch(({ scene, draft }) => {
+    if (draft || scene === written) return;
+    written = scene;
+    history.replaceState(null, "", `#${writeLink(scene)}`);
+  });
+}
