@@ -1,0 +1,6 @@
+"""A student's own table, checked: it comes out right, or a message says what to change."""
+
+from svmlib.teaching.tables.settings import Settings, TableError, plain_errors
+from svmlib.teaching.tables.table import Table, check
+
+__all__ = ["Settings", "Table", "TableError", "check", "plain_errors"]
