@@ -37,17 +37,25 @@ def rising_rings(X: Array, y: Array, t: float) -> Any:
     then lands at (cos 2θ, sin 2θ, 1) r²/√2. At t = 1 a level plane is drawn between the classes.
     """
     r, theta = np.hypot(*X.T), np.arctan2(X[:, 1], X[:, 0])
+    P, reach = _rise(r, theta, t), max(r.max(), r.max() ** 2 / np.sqrt(2))
+    box = np.array([[-reach, reach], [-reach, reach], [0, reach]])
+    ax = _space(P, y, box, elevation=34 - 26 * t, azimuth=-60)
+    for sign, (colour, _) in CLASSES.items():
+        circle = _rise(np.full(100, r[y == sign].mean()), np.linspace(0, 2 * np.pi, 100), t)
+        ax.plot(*circle.T, color=colour, lw=0.8, zorder=LAYERS[sign])
+    ax.set(xticks=[], yticks=[], zlabel="height")
+    ax.set_box_aspect((1, 1, 0.75))
+    if t == 1:
+        level = (P[y < 0, 2].max() + P[y > 0, 2].min()) / 2
+        _plane(np.array([0.0, 0, 1]), -level, box, ax)
+    return ax
+
+
+def _rise(r: Array, theta: Array, t: float) -> Array:
+    """Where the points with these radii and angles are, a fraction t of the way up."""
     top = r**2 / np.sqrt(2)
     radius, angle = (1 - t) * r + t * top, (1 + t) * theta
-    P = np.column_stack([radius * np.cos(angle), radius * np.sin(angle), t * top])
-    reach = max(r.max(), top.max())
-    box = np.array([[-reach, reach], [-reach, reach], [0, reach]])
-    ax = _space(P, y, box, elevation=9, azimuth=-60)
-    ax.set(xticklabels=[], yticklabels=[], zlabel="height")
-    ax.set_box_aspect((1, 1, 0.8), zoom=1.05)
-    if t == 1:
-        _plane(np.array([0.0, 0, 1]), -(top[y < 0].max() + top[y > 0].min()) / 2, box, ax)
-    return ax
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle), t * top])
 
 
 def _space(P: Array, y: Array, box: Array, elevation: float, azimuth: float) -> Any:
