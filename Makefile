@@ -3,9 +3,10 @@ BIN := .venv/bin
 # The matrices are small and the tests run side by side, so more threads only compete.
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 
-.PHONY: book test lab test-site lint clean
+.PHONY: book test lab pdf bench test-site lint clean
 
 book: .venv/reader
+	$(BIN)/python book/_ext/stage_runtime.py
 	$(ONE_THREAD) $(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going
 	@echo "To read the book, run this and open http://localhost:8000"
 	@echo "    $(BIN)/python -m http.server --bind 127.0.0.1 --directory _build/html"
@@ -16,13 +17,20 @@ test: .venv/reader
 lab: .venv/reader
 	$(BIN)/jupyter lab book/welcome.ipynb
 
-test-site: .venv/contributor book
-	$(BIN)/pytest tests/site
+pdf: .venv/contributor book
+	$(BIN)/python book/_ext/print_pdf.py _build/html _build/svm-book.pdf
 
-lint: .venv/contributor
+bench: .venv/reader
+	$(BIN)/python tests/benchmark.py $(ARGS)
+
+test-site: .venv/contributor node_modules book
+	$(BIN)/pytest tests/site --numprocesses 2
+
+lint: .venv/contributor node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	npm run lint
 
 clean:
 	rm -rf _build
@@ -36,4 +44,8 @@ $(BIN)/python:
 
 .venv/contributor: requirements-dev.txt .venv/reader
 	$(BIN)/python -m pip install -r requirements-dev.txt
+	touch $@
+
+node_modules: package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
