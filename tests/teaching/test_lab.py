@@ -417,7 +417,7 @@ def test_a_fit_refuses_bad_input(old, new, words):
 def test_the_picture_has_a_mark_for_each_point_and_a_ring_for_each_support_vector():
     X, y = svmlib.datasets.rings()
     report = lab.fit_kernel(X, y, *solved(*KERNEL_STEPS), gamma=0.5, C=1)
-    *_, circles, triangles, rings = ElementTree.fromstring(report.picture.svg)
+    *_, circles, triangles, rings, _ = ElementTree.fromstring(report.picture.svg)
     counts = [path.get("d").count("M") for path in (circles, triangles, rings)]
     assert counts == [40, 40, len(SVC(gamma=0.5, tol=1e-9).fit(X, y).support_)]
 

@@ -1,6 +1,7 @@
 """Explain an exception in the student's code, and point at the student's own line."""
 
 import linecache
+from textwrap import fill
 from traceback import walk_tb
 
 from svmlib.teaching.lab.report import Report
@@ -39,7 +40,7 @@ def explain(error: BaseException) -> Report:
     if isinstance(error, NotImplementedError) or "'ellipsis'" in message:
         return UNFINISHED
     hint = next((hint for words, hint in HINTS.items() if words in message), "")
-    detail = f"{_own_line(error)}{type(error).__name__}: {message}"
+    detail = _own_line(error) + fill(f"{type(error).__name__}: {message:.1000}")
     return Report("failed", "Your code raised an error.", hint, detail)
 
 

@@ -42,9 +42,10 @@ def fit_line(
         "your objective": f"{objective:.6f}",
         "the optimum": f"{fit(X, y, C=C).certificate.primal:.6f}",
     }
+    detail = "\n".join(f"{name:16}{value}" for name, value in rows.items())
     alt = f"The points and your line, which has {right} on the correct side."
     picture = Picture(draw(X, y, lambda Z: score(Z, w, b), ringed=X[:0]), alt)
-    return Report("passed", "Your line.", f"It gets {right} right.", _table(rows), picture)
+    return Report("passed", "Your line.", f"It gets {right} right.", detail, picture)
 
 
 @capture()
@@ -71,12 +72,11 @@ def fit_kernel(
     ):
         return waiting
     K = np.array(rbf_kernel(X, X, gamma))
-    path = train(y, K, C, smo_update)
-    alpha, a = path[-1], path[-1] * y
+    alpha, updates = train(y, K, C, smo_update)
     if not np.any((alpha > 0) & (alpha < C)):
         advice = "Every multiplier is 0 or `C`, so step 7 has nothing to average. Try a larger `C`."
         return Report("failed", "No point is free.", advice)
-    b = float(intercept(alpha, y, K, C))
+    a, b = alpha * y, float(intercept(alpha, y, K, C))
 
     # The judge takes only α and b from the student. It computes the scores with its own kernel.
     def f(Z: Array) -> Array:
@@ -86,8 +86,8 @@ def fit_kernel(
     certificate = judge(problem, Solution(a, b, f(X)))
     right = f"{np.sum(np.array(predict(alpha, y, K, b)) == y)} of {len(y)} points"
     support = f"{np.count_nonzero(alpha)} support vectors"
-    advice = f"After {len(path) - 1:,} pair updates your SVM has {support} and gets {right} right."
-    detail = _table({"your dual": f"{dual_objective(alpha, y, K):.12g}"}) + f"\n{certificate}"
+    advice = f"After {updates:,} pair updates your SVM has {support} and gets {right} right."
+    detail = f"{'your dual':14}{dual_objective(alpha, y, K):.12g}\n{certificate}"
     alt = f"The points and your curved boundary between its dashed margins, with {support} ringed."
     picture = Picture(draw(X, y, f, ringed=X[alpha > 0]), alt)
     if certificate.optimal:
@@ -114,7 +114,3 @@ def _wait_for(**functions: Function) -> Report | None:
     if not open_steps:
         return None
     return Report("waiting", "Not ready yet.", f"Still to pass: {', '.join(open_steps)}.")
-
-
-def _table(rows: dict[str, str]) -> str:
-    return "\n".join(f"{name:13} {value}" for name, value in rows.items())

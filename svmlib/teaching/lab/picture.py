@@ -36,7 +36,9 @@ viewBox="0 0 {SIZE} {SIZE}" fill="none"><rect width="100%" height="100%" fill="#
 <path d="{path(-1)}{path(1)}" stroke="{INK}" stroke-dasharray="5 4"/>
 <path d="{marks(X[y > 0], circle(4))}" fill="{BLUE}"/>
 <path d="{marks(X[y < 0], "m0,-5l4.5,8h-9z")}" fill="{VERMILION}"/>
-<path d="{marks(ringed, circle(8))}" stroke="{INK}"/></svg>"""
+<path d="{marks(ringed, circle(8))}" stroke="{INK}"/>
+<g fill="{INK}" font-family="sans-serif" font-size="14"><text x="6" y="18">↑ x₂</text>
+<text x="{SIZE - 6}" y="{SIZE - 8}" text-anchor="end">x₁ →</text></g></svg>"""
 
 
 def contours(values: Array) -> Iterator[Array]:

@@ -13,7 +13,7 @@ from svmlib.losses import hinge_loss, subgradient
 from svmlib.teaching.lab.step import Step, labelled_points, numbers
 
 SQUARE = dict(zip("Xy", square(), strict=True))
-SIGN_OF_B = "Look at the sign of `b`. Chapter 9 subtracts it, but this book's score does not."
+SIGN_OF_B = "Look at the sign of `b`. Some texts subtract it, but this book's score does not."
 
 
 def _draw_line(rng: np.random.Generator) -> tuple[Array, Array, Array, float]:

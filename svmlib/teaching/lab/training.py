@@ -14,11 +14,10 @@ def descend(X: Array, y: Array, C: float, subgradient_step: Function) -> tuple[A
     return np.array(w), b
 
 
-def train(y: Array, K: Array, C: float, smo_update: Function) -> list[Array]:
-    """The multipliers after each pair update, from α = 0 until no pair can gain."""
-    path = [np.zeros(len(y))]
-    for _ in range(20_000):
-        alpha = path[-1]
+def train(y: Array, K: Array, C: float, smo_update: Function) -> tuple[Array, int]:
+    """The multipliers once no pair can gain, and the number of updates that it took."""
+    alpha, updates = np.zeros(len(y)), 0
+    while updates < 20_000:
         g = y - K @ (alpha * y)
         # Among the points with room to move, take the largest g and the smallest.
         g_i = np.where(np.where(y > 0, alpha < C, alpha > 0), g, -np.inf)
@@ -29,5 +28,5 @@ def train(y: Array, K: Array, C: float, smo_update: Function) -> list[Array]:
         # Rounding can leave a multiplier a hair's breadth from a wall. Put it there.
         alpha[np.abs(alpha) < 1e-14 * C] = 0
         alpha[np.abs(alpha - C) < 1e-14 * C] = C
-        path.append(alpha)
-    return path
+        updates += 1
+    return alpha, updates
