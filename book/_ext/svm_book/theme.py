@@ -24,6 +24,8 @@ def drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], t
 def setup(app: Sphinx) -> None:
     """Apply the adjustments."""
     app.add_css_file("book.css", priority=900)
+    app.add_css_file("summary.css", priority=900)
+    app.add_css_file("print.css", priority=900)
     app.add_js_file("js/theme.js", type="module")
     app.connect("config-inited", use_svg_maths)
     app.connect("html-page-context", drop_thebe, priority=900)
