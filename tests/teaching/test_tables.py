@@ -47,7 +47,8 @@ def test_numbers_are_read_as_the_settings_say(cells, settings, expected):
     ("cells", "message"),
     [
         (["1,5", "2,25"], "'1,5' in row 2.*Set decimal=','"),
-        (["950", "12 500"], "'12 500' in row 3.*thousands=' '"),
+        (["950", "12 500"], r"'12 500' in row 3.*Set thousands=' '\.$"),
+        (["950", "1,234"], "Set thousands=',', or else decimal=','"),
         (["1,234.5", "2.5"], "thousands=','"),
         (["1.234,5", "2,5"], r"decimal=',' and thousands='\.'"),
         (["950", "1.234"], "could mark decimals or thousands"),
@@ -58,7 +59,7 @@ def test_numbers_are_read_as_the_settings_say(cells, settings, expected):
         (["1", "2", "1e999"], "'1e999' in row 4"),
         (["1", "2", "-999"], "add '-999' to missing"),
         ([f"{k} kg" for k in range(6)], "without units"),
-        (["5%", "10%"], "'5%' in row 2"),
+        (["5%", "10%"], "'5%' in row 2.*without units"),
         (["kr 100", "kr 200"], "'kr 100' in row 2"),
         (["10²", "3"], "'10²' in row 2"),
         (["red", "red", "Red"], "'Red' in row 4, and elsewhere 'red'"),
@@ -81,6 +82,7 @@ def test_any_column_may_be_declared_to_hold_categories(cells):
     [
         ("", [str(k) for k in range(N)], "row number"),
         ("Unnamed: 0", [str(7 * k) for k in range(N)], "row number"),
+        ("Sample Number", [str(3 * k % 66) for k in range(N)], "identifier"),
         ("patientId", cycle("17", "305", "4"), "identifier"),
         ("name", [f"case {k}" for k in range(N)], "identifier"),
         ("when", cycle("2024-01-31", "2024-02-01 12:00"), "dates"),

@@ -22,6 +22,7 @@ DATE = (
     rf"|(?:\d\d?\.?[- ])?{MONTH}[- ](?:\d\d?,? )?\d{{2,4}})(?:,?[ T].*)?"
 )
 GROUPED = r"-?[1-9]\d{0,2}[.,]\d{3}"
+OTHER_MARK = {".": ",", ",": "."}
 MISSING_CODES = (-9999, -999, -99, 999, 9999, 99999)
 
 
@@ -63,11 +64,10 @@ def read_numbers(column: pd.Series, settings: Settings, declared: bool) -> pd.Se
     others = column[~grouped & (numbers != 0)]
     unclear = grouped.any() and len(others) and others.str.fullmatch(r"-?\d{1,3}").all()
     if unclear and settings.thousands is None:
-        other = "," if settings.decimal == "." else "."
         raise TableError(
             f"{_first(column[grouped])}, where {settings.decimal!r} could mark decimals or "
             f"thousands. For decimals set thousands=''. For thousands set "
-            f"thousands={settings.decimal!r} and decimal={other!r}."
+            f"thousands={settings.decimal!r} and decimal={OTHER_MARK[settings.decimal]!r}."
         )
     for code in () if declared else MISSING_CODES:
         rest = numbers[numbers != code]
@@ -112,7 +112,8 @@ def why_useless(column: pd.Series, settings: Settings) -> str | None:
     unique, called = different == len(column), re.search(r"(?i:(\b|_)id)$|[a-z]I[dD]$", name)
     numbered = re.search(r"(?i)(nr|\bno|_no|number|nummer|^index|^column 1|^unnamed: 0)\.?$", name)
     whole, counting = (numbers % 1 == 0).all(), numbers.max() - numbers.min() < 1.5 * different
-    if (called and unique) or (whole and (called or (unique and (numbered or counting)))):
+    serial = (unique and counting) or (numbered and different > max(20, len(column) / 4))
+    if (called and unique) or (whole and (called or serial)):
         return (
             "it looks like an identifier or a row number. To keep it, "
             f"{_declare(column, 'numbers')} (or 'categories')"
@@ -130,15 +131,9 @@ def _declare(column: pd.Series, kind: str) -> str:
 
 def _not_numbers(column: pd.Series, bad: pd.Series, settings: Settings) -> str:
     """Why some cells of a column of numbers cannot be read, and what to do about it."""
-    other = "," if settings.decimal == "." else "."
     digits = column[column.str.fullmatch(r"[-−+]?[\d.,' ]*\d(?:[eE][-−+]?\d+)?")]
     wrong = bad[bad.index.isin(digits.index)]
-    remedies = []
-    for decimal in (settings.decimal, other) if len(wrong) else ():
-        for mark in (None, " ", "'", "," if decimal == "." else "."):
-            if to_numbers(digits, decimal, mark).notna().all():
-                remedies.append(f"decimal={decimal!r} and thousands={mark!r}")
-                break
+    remedies = _marks_that_fit(digits, settings) if len(wrong) else []
     if remedies:
         return (
             f"{_first(wrong)}, which is no number with decimal={settings.decimal!r} and "
@@ -147,7 +142,7 @@ def _not_numbers(column: pd.Series, bad: pd.Series, settings: Settings) -> str:
     spellings = list(bad.unique())
     if len(wrong):
         remedy = "Write its numbers in one way in the file, as decimal and thousands say."
-    elif len(spellings) > 5:
+    elif len(spellings) > 5 or bad.str.fullmatch(NUMBER_LIKE).any():
         remedy = "Write plain numbers in the file, without units, brackets or other text."
     else:
         remedy = f"Correct the file or, for missing values, add {str(spellings)[1:-1]} to missing."
@@ -156,3 +151,15 @@ def _not_numbers(column: pd.Series, bad: pd.Series, settings: Settings) -> str:
         f"numeric. {remedy} If the values are labels, {_declare(column, 'categories')} "
         "(or 'ignore', to leave it out)."
     )
+
+
+def _marks_that_fit(column: pd.Series, settings: Settings) -> list[str]:
+    """The changes of decimal and thousands that make the column numbers, one for each reading."""
+    readings: dict[tuple[float, ...], str] = {}
+    for decimal in (settings.decimal, OTHER_MARK[settings.decimal]):
+        for mark in (None, " ", "'", OTHER_MARK[decimal]):
+            if (numbers := to_numbers(column, decimal, mark)).notna().all():
+                changes = [f"decimal={decimal!r}"] * (decimal != settings.decimal)
+                changes += [f"thousands={mark!r}"] * (mark != settings.thousands)
+                readings.setdefault(tuple(numbers), " and ".join(changes))
+    return list(readings.values())

@@ -102,9 +102,9 @@ def _uneven_rows(error: str, settings: Settings) -> str:
     if not found:
         return f"The file cannot be split into cells. Look for an unclosed quotation mark. {error}"
     expected, line, seen = map(int, found.groups())
-    remedy = f"Put quotation marks round any value on line {line} that holds the separator."
+    quotes = f" Or put quotation marks round a value on line {line} that holds the separator."
     return (
         f"With separator={settings.separator!r}, line {line} has {seen} cells but line "
-        f"{settings.skip_lines + 1} has {expected}. If the column names are on line {line}, below "
-        f"a title, set skip_lines={line - 1}. If not: {SEPARATORS if expected == 1 else remedy}"
-    )
+        f"{settings.skip_lines + 1} has {expected}. {SEPARATORS} If that is right already and "
+        f"line {line} holds the column names, below a title, set skip_lines={line - 1}."
+    ) + quotes * (expected > 1)

@@ -42,7 +42,7 @@ class Table:
         lines = [f"{len(self.y)} rows. Classes of {self.y.name!r}: {_counts(self.y)}."]
         for name, column in self.X.items():
             if pd.api.types.is_numeric_dtype(column):
-                held = f"numbers from {column.min():g} to {column.max():g}"
+                held = f"numbers from {column.min():.8g} to {column.max():.8g}"
                 held += f", {gaps} missing" if (gaps := column.isna().sum()) else ""
             else:
                 held = f"categories {_counts(column, 4)}"
