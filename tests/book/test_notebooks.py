@@ -1,0 +1,52 @@
+"""The conventions that every notebook keeps."""
+
+import ast
+import re
+from collections import Counter
+from pathlib import Path
+
+import nbformat
+import pytest
+
+import svmlib
+
+ROOT = Path(__file__).parents[2]
+NOTEBOOKS = {
+    path: nbformat.read(path, as_version=4)
+    for path in sorted((ROOT / "book").rglob("*.ipynb"))
+    if ".ipynb_checkpoints" not in path.parts
+}
+each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+
+
+def claims(cell):
+    return [tag for tag in cell.metadata.get("tags", []) if tag.startswith("claim:")]
+
+
+@each_notebook
+def test_it_is_in_the_table_of_contents_and_needs_no_myst(path):
+    assert f"{path.relative_to(ROOT).with_suffix('').as_posix()}\n" in (ROOT / "_toc.yml").read_text()
+    for cell in NOTEBOOKS[path].cells:
+        assert not re.search(r"(```|:::)\{|\{(ref|doc|eq)\}`", cell.source)
+
+
+@each_notebook
+def test_each_claim_has_an_assertion_of_its_own(path):
+    for cell in filter(claims, NOTEBOOKS[path].cells):
+        code = ast.unparse(ast.parse(cell.source))  # without the comments
+        assert len(claims(cell)) <= min(3, len(re.findall(r"assert|raises", code)))
+
+
+def test_no_claim_is_tagged_twice():
+    counts = Counter(tag for book in NOTEBOOKS.values() for cell in book.cells for tag in claims(cell))
+    assert max(counts.values()) == 1, counts.most_common(3)
+
+
+def test_every_public_name_has_a_docstring_and_is_used_in_a_notebook():
+    code = "\n".join(
+        cell.source for book in NOTEBOOKS.values() for cell in book.cells if cell.cell_type == "code"
+    )
+    for module in (svmlib, svmlib.plot):
+        for name in module.__all__:
+            assert getattr(module, name).__doc__, name
+            assert re.search(rf"\b{name}\b", code), f"no notebook uses {name}"

@@ -1,0 +1,73 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
+
+import svmlib
+from tests.oracle import clouds, rbf
+
+(X, y), new = clouds(0), clouds(1, n=9)[0]
+
+
+def test_a_kernel_by_name_object_function_or_matrix_gives_one_fit():
+    expected = svmlib.SVC(gamma=0.5).fit(X, y).decision_function(new)
+    for kernel in (svmlib.RBF(0.5), lambda A, B: rbf(A, B, 0.5)):
+        assert_allclose(svmlib.SVC(kernel=kernel).fit(X, y).decision_function(new), expected)
+    model = svmlib.SVC(kernel="precomputed").fit(rbf(X, X, 0.5), y)
+    assert_allclose(model.decision_function(rbf(new, X, 0.5)), expected)
+
+
+@pytest.mark.parametrize("container", [list, np.array, pd.Series])
+def test_a_kernel_on_strings(container):
+    def shared_letters(A, B):
+        return [[len(set(a) & set(b)) for b in B] for a in A]
+
+    words, labels = container(["ab", "cd"]), ["first", "second"]
+    model = svmlib.SVC(kernel=shared_letters).fit(words, labels)
+    # By symmetry b = 0, and α = ½ puts both words on the margin.
+    assert_allclose(model.decision_function(["a", "dc", "bcd"]), [-0.5, 1, 0.5])
+    assert svmlib.certify(model, words, labels).optimal
+
+
+def test_feature_names_are_kept_and_enforced():
+    frame = pd.DataFrame(X, columns=["u", "v"])
+    model = svmlib.SVC().fit(frame, y)
+    assert list(model.feature_names_in_) == ["u", "v"]
+    with pytest.raises(ValueError, match="same order"):
+        model.predict(frame[["v", "u"]])
+
+
+def test_narrow_integers_do_not_overflow():
+    pixels = (128 + 30 * X).astype(np.uint8)
+    narrow, wide = (svmlib.SVC().fit(P, y).decision_function(P) for P in (pixels, pixels * 1.0))
+    assert_array_equal(narrow, wide)
+
+
+@pytest.mark.parametrize(
+    ("options", "data", "cause"),
+    [
+        ({"kernel": "gaussian"}, {}, "Unknown kernel 'gaussian'.*rbf"),
+        ({"kernel": svmlib.RBF}, {}, "Unknown kernel"),
+        ({"kernel": "precomputed"}, {}, "must be square"),
+        ({"kernel": "precomputed"}, {"X": np.triu(X @ X.T)}, "not symmetric"),
+        ({"gamma": "big"}, {}, "Unknown gamma"),
+        ({"gamma": -1}, {}, "gamma must be a positive"),
+        ({"C": -1}, {}, "C must be a positive"),
+        ({"tol": 0}, {}, "tol must be a positive"),
+        ({"max_iter": -5}, {}, "max_iter"),
+        ({"probability": True}, {}, "CalibratedClassifierCV"),
+        ({"class_weight": {1: -2}}, {}, "class_weight"),
+        ({"decision_function_shape": "ovo", "break_ties": True}, {}, "break_ties"),
+        ({}, {"X": sparse.csr_array(X)}, "Sparse.*toarray"),
+        ({}, {"y": y[:5]}, "60 rows but y has 5"),
+        ({}, {"y": np.ones(60)}, "only one class"),
+        ({}, {"y": np.where(y > 0, np.nan, y)}, "y contains"),
+        ({}, {"y": pd.Series(["a", "b", None] * 20, dtype="string")}, "y contains"),
+        ({}, {"y": ["a", "b", None] * 20}, "y contains"),
+        ({}, {"sample_weight": y}, "weights of zero or more"),
+    ],
+)
+def test_bad_input_is_named(options, data, cause):
+    with pytest.raises(ValueError, match=cause):
+        svmlib.SVC(**options).fit(**{"X": X, "y": y} | data)

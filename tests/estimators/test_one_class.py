@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from sklearn import svm
+
+import svmlib
+from tests.oracle import clouds, minimise
+
+X = clouds(0)[0] + 3
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "linear"])
+def test_scores_agree_with_scikit_learn(kernel):
+    ours, theirs = (k(kernel=kernel, nu=0.21, tol=1e-10).fit(X) for k in (svmlib.OneClassSVM, svm.OneClassSVM))
+    # LIBSVM keeps kernel values in float32.
+    assert_allclose(ours.score_samples(X), theirs.score_samples(X), rtol=1e-5)
+    assert_allclose(ours.offset_, theirs.offset_, rtol=1e-5)
+
+
+def test_the_certificate_brackets_clarabels_optimum():
+    n = len(X)  # the variables are w, ρ and the slacks, with ξ >= ρ - w·x and ξ >= 0
+    A = np.block([[-X, np.ones((n, 1)), -np.eye(n)], [np.zeros((n, 3)), -np.eye(n)]])
+    curvature, cost = np.r_[1, 1, np.zeros(n + 1)], np.r_[0, 0, -0.21 * n, np.ones(n)]
+    found = svmlib.OneClassSVM(kernel="linear", nu=0.21).fit(X).certificate_
+    assert_allclose([found.primal, found.dual], minimise(curvature, cost, A, np.zeros(2 * n)), 1e-9)
+
+
+@given(st.integers(0, 10**6), st.floats(0.01, 1), st.sampled_from(["rbf", "linear", "poly"]))
+def test_nu_bounds_the_outliers_above_and_the_support_vectors_below(seed, nu, kernel):
+    X = clouds(seed, n=40)[0]
+    model = svmlib.OneClassSVM(kernel=kernel, nu=nu).fit(X)
+    assert np.mean(model.predict(X) == -1) <= nu <= len(model.support_) / len(X) + 1e-12
+    assert model.certificate_.optimal
+
+
+@pytest.mark.parametrize("nu", [0, 1.5])
+def test_nu_must_be_a_share(nu):
+    with pytest.raises(ValueError, match="nu"):
+        svmlib.OneClassSVM(nu=nu).fit(X)

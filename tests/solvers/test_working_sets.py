@@ -1,0 +1,61 @@
+"""Problems too large for one block."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from sklearn import svm
+from sklearn.metrics.pairwise import rbf_kernel
+
+import svmlib
+from svmlib.solvers import working_sets
+from tests.oracle import clouds, svm_optimum
+
+
+@pytest.mark.parametrize(("d", "C"), [(2, 1), (2, 1000), (10, 10)])
+def test_thousands_of_rows_are_solved_exactly(d, C):
+    X, y = clouds(0, n=4000, d=d, gap=0.7)
+    model = svmlib.fit(X, y, svmlib.RBF(1 / d), C)
+    a = model.alpha * y
+    Ka = rbf_kernel(X, gamma=1 / d) @ a
+    primal = a @ Ka / 2 + C * np.maximum(0, 1 - y * (Ka + model.b)).sum()
+    assert model.alpha.sum() - a @ Ka / 2 == pytest.approx(primal, rel=1e-9)
+
+
+def test_a_low_rank_kernel_on_which_smo_crawls():
+    X, y = clouds(1, n=3000, d=3)
+    X = X * [1, 10, 100]
+    found = svmlib.fit(X, y, svmlib.Polynomial(1)).certificate
+    assert_allclose([found.primal, found.dual], svm_optimum(X, y, 1), rtol=1e-7)
+
+
+def test_a_class_so_rare_that_a_sample_misses_it():
+    X, y = clouds(2, n=2000)[0], np.r_[1.0, -np.ones(1999)]
+    assert svmlib.fit(X, y, svmlib.RBF(5), C=10).certificate.relative_gap < 1e-9
+
+
+@pytest.mark.parametrize("name", ["SVR", "OneClassSVM"])
+def test_the_other_problems_agree_with_scikit_learn_on_thousands_of_rows(name):
+    X, y = clouds(3, n=2500, d=3)
+    ours, theirs = getattr(svmlib, name)().fit(X, y), getattr(svm, name)(tol=1e-6).fit(X, y)
+    assert svmlib.certify(ours, X, y).relative_gap < 1e-9
+    assert ours.intercept_ == pytest.approx(theirs.intercept_, rel=1e-3)
+
+
+@pytest.mark.parametrize("tol", [1e-2, 1e-6])
+def test_with_too_many_free_points_the_fit_meets_tol(tol, monkeypatch):
+    monkeypatch.setattr(working_sets, "MAX_FREE", 100)
+    X, y = clouds(4, n=2000, d=10)
+    found = svmlib.certify(svmlib.SVC(gamma=0.3, tol=tol).fit(X, y), X, y)
+    assert tol / 1000 < found.kkt_violation <= tol
+
+
+def test_no_gram_matrix_larger_than_a_block_is_formed(monkeypatch):
+    sizes, gram = [], svmlib.RBF.__call__
+    monkeypatch.setattr(
+        svmlib.RBF, "__call__", lambda k, X, Z: sizes.append(len(X) * len(Z)) or gram(k, X, Z)
+    )
+    X, y = clouds(5, n=12_000)
+    model = svmlib.SVC().fit(X, y)
+    model.predict(X)
+    assert svmlib.certify(model, X, y).optimal
+    assert max(sizes) <= working_sets.MAX_BLOCK**2

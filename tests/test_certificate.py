@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+import svmlib
+from svmlib.certificate import MERCER_ROWS, is_convex, judge
+from svmlib.problem import Solution, classification
+from tests.oracle import clouds
+
+X, y = svmlib.datasets.square()
+
+
+def certificate(alpha, b, C, w=None):
+    a = np.array(alpha) * y
+    problem = classification(svmlib.Linear(), X, y, np.full(4, C))
+    return judge(problem, Solution(a, b, X @ (a @ X if w is None else w) + b, w))
+
+
+def test_the_optimum_of_the_hand_example_has_no_gap():
+    found = certificate([2, 1, 1, 0], 0, C=2)
+    assert (found.primal, found.dual, found.gap, found.kkt_violation) == (3, 3, 0, 0)
+    assert found.optimal
+    assert "within rounding" in repr(found)
+    assert "<td>optimal</td>" in found._repr_html_()
+
+
+def test_a_worse_point_has_the_gap_of_a_hand_calculation():
+    found = certificate([1, 0.5, 0.5, 0], 0, C=2)  # w = (½, ½), and the slacks are 1, ½, ½, 0
+    assert (found.primal, found.dual, found.gap, found.kkt_violation) == (4.25, 1.75, 2.5, 1)
+    assert found.relative_gap == 2.5 / 4.25
+    assert not found.optimal
+    assert "short of the optimum" in repr(found)
+
+
+def test_a_support_vector_beyond_the_margin_is_a_violation():
+    assert certificate([6, 3, 3, 0], -1.5, C=9).kkt_violation == 0.5
+
+
+def test_an_intercept_off_by_a_millionth_is_not_optimal():
+    assert not certificate([2, 1, 1, 0], 1e-6, C=2).optimal
+
+
+def test_the_primal_is_that_of_the_weights_that_predict():
+    found = certificate([2, 1, 1, 0], -1, C=2, w=np.full(2, 2.0))
+    assert (found.primal, found.dual) == (4, 3)
+
+
+@pytest.mark.parametrize("alpha", [[4, 2, 2, 0], [2, 1, 0, 0], [1, 1, 1, -1]])
+def test_multipliers_outside_the_box_or_out_of_balance_prove_nothing(alpha):
+    found = certificate(alpha, -1, C=2)
+    assert found.dual == -np.inf
+    assert not found.optimal
+    assert "no proof" in repr(found)
+
+
+def test_a_hard_margin_is_scaled_to_meet_its_constraints():
+    found = certificate([2, 1, 1, 0], -0.5, C=np.inf)  # half of the optimal w and b
+    assert (found.primal, found.dual) == (4, 3)
+    assert certificate([2, 1, 1, 0], 1, C=np.inf).primal == np.inf
+
+
+def test_an_invalid_kernel_claims_no_optimum():
+    found = svmlib.fit(*clouds(0), svmlib.Sigmoid(1, 1), C=10).certificate
+    assert found.kkt_violation < 1e-9
+    assert np.isnan(found.gap)
+    assert not found.optimal
+    assert "no optimum claimed" in repr(found)
+
+
+@pytest.mark.parametrize(("n", "convex"), [(20, True), (MERCER_ROWS + 2, None)])
+def test_a_sample_of_a_gram_matrix_does_not_prove_it_valid(n, convex):
+    kernel = svmlib.Custom(lambda A, B: A @ B.T)
+    assert is_convex(classification(kernel, *clouds(0, n), np.ones(n))) is convex

@@ -1,0 +1,54 @@
+"""The package as a whole: what it imports, what it ships, and what the README says of it."""
+
+import ast
+import re
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from flit_core.buildapi import build_wheel
+
+ROOT = Path(__file__).parents[1]
+LAYERS = (
+    "arrays geometry losses kernels features datasets duality problem certificate solvers model "
+    "estimators plot teaching"
+).split()  # noqa: SIM905
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_modules_import_in_one_direction_and_no_other_solver():
+    for path in (ROOT / "svmlib").rglob("*.py"):
+        layer = path.relative_to(ROOT / "svmlib").parts[0].removesuffix(".py")
+        for name in imports(path):
+            assert not name.startswith(("sklearn.svm", "clarabel", "scipy.optimize")), path
+            package, module, *_ = [*name.split("."), ""]
+            if package == "svmlib" and module in LAYERS and layer != "__init__":
+                assert LAYERS.index(module) <= LAYERS.index(layer), f"{path} imports {name}"
+
+
+def test_the_wheel_is_typed_and_fits_outside_the_checkout_with_numpy_alone(tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    zipfile.ZipFile(tmp_path / build_wheel(str(tmp_path))).extractall(tmp_path)
+    assert (tmp_path / "svmlib" / "py.typed").exists()
+    program = """
+import os, sys, svmlib, svmlib.teaching
+assert os.path.samefile(svmlib.__path__[0], "svmlib")
+assert svmlib.fit(*svmlib.datasets.rings(), svmlib.RBF(1)).certificate.optimal
+assert "Question 1" in svmlib.teaching.quiz("kernels")
+assert not {"sklearn", "scipy", "matplotlib", "pandas"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
+
+
+def test_the_readme_example_prints_what_its_comments_say(capsys):
+    (code,) = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"))
+    exec(code, {})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"print.*# (.*)", code)
