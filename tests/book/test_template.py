@@ -1,5 +1,6 @@
 """The project template's own cells, run on other tables with only the settings changed."""
 
+import csv
 import json
 from dataclasses import replace
 from pathlib import Path
@@ -49,6 +50,7 @@ def test_the_penguins_as_shipped_are_read_as_their_own_package_reads_them():
     [
         ({"sep": ";", "decimal": ","}, "", "Set separator", NORWEGIAN),
         ({"sep": ";"}, "", "Set separator", {"separator": ";"}),
+        ({"sep": ";", "decimal": ",", "quoting": csv.QUOTE_ALL}, "", "Set separator", NORWEGIAN),
         ({"sep": "\t"}, "", "Set separator", {"separator": "\t"}),
         ({"decimal": ","}, "", "Set decimal=','", {"decimal": ","}),
         ({"encoding": "cp1252"}, "", "encoding='cp1252'", {"encoding": "cp1252"}),
@@ -72,6 +74,31 @@ def test_a_file_gives_the_same_table_once_its_message_is_followed(
     assert table.y.tolist() == birds["species"].tolist()
     assert table.X["island"].tolist() == birds["island"].tolist()
     np.testing.assert_array_equal(table.X[table.numeric], birds.select_dtypes("number"))
+
+
+def test_a_row_that_lacks_a_cell_is_not_read_under_the_wrong_names(tmp_path, birds):
+    file = tmp_path / "birds.csv"
+    text = birds.to_csv(index=False).replace("39.1,", "", 1)
+    file.write_text(text + "\nSource: field notes\n", "utf-8")
+    table = read(file=file, target="species")["table"]
+    np.testing.assert_array_equal(table.X[table.numeric], birds.select_dtypes("number")[1:])
+    assert "Left out 2 rows with fewer cells than the header (row 2, 89)." in table.notes
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"PK\x03\x04,\n\x14,\xb5,\x9c\n", r"workbook \(.xlsx\)"),
+        (b'sex,note\nmale,"big\nfemale,small\n', "quotation mark"),
+        (b'sex,note\nmale,a\nmale,b\nmale,"big\nfemale,"small\n', "quotation mark"),
+        (b"", "not empty"),
+        (b"\n\n", "not empty"),
+    ],
+)
+def test_a_file_that_is_no_table_gets_a_plain_message(tmp_path, content, message):
+    (tmp_path / "file").write_bytes(content)
+    with pytest.raises(TableError, match=message):
+        read(file=tmp_path / "file")
 
 
 def test_a_file_that_is_not_there_gets_a_plain_message(tmp_path):

@@ -13,14 +13,16 @@ from svmlib.teaching.tables.settings import Settings, TableError
 
 # Wider than any one way to write a number: any marks, and a currency or a unit beside it.
 NUMBER_LIKE = (
-    r"(?i)(?:[-−–+(<>~'$€£¥ ]|kr\.?|nok|usd|eur)*[.,]?\d[\d.,'’ ]*"
-    r"(?:e[-−+]?\d+)?(?:\D{1,12}|\D*m[23])?"
+    r"(?i)(?:[-−–+(<>~'$€£¥ ]|(?:kr|ca)\.?|nok|usd|eur)*[.,]?\d[\d.,'’ ]*"
+    r"(?:e[-−+]?\d+)?\D*(?:m[23])?"
 )
 MONTH = r"(?:jan|feb|mar|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cs])[a-z]*\.?"
 DATE = (
     r"(?i)(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|(?:19|20)\d\d[-/][01]\d|\d\d?:\d\d(?::\d\d)?"
     rf"|(?:\d\d?\.?[- ])?{MONTH}[- ](?:\d\d?,? )?\d{{2,4}})(?:,?[ T].*)?"
 )
+ID_NAME = r"(?i:(\b|_)id)$|[a-z]I[dD]$"
+COUNTER_NAME = r"(?i)(nr|\bno|_no|number|nummer|^index|^column 1|^unnamed: 0)\.?$"
 GROUPED = r"-?[1-9]\d{0,2}[.,]\d{3}"
 OTHER_MARK = {".": ",", ",": "."}
 MISSING_CODES = (-9999, -999, -99, 999, 9999, 99999)
@@ -36,11 +38,23 @@ def gist(text: object) -> str:
     return normalize("NFKC", tidy(text)).casefold().replace("_", " ").rstrip(".")
 
 
-def mostly(column: pd.Series, pattern: str) -> bool:
-    """Whether at least half of the cells, or of the different values, match the pattern."""
-    counts = column.value_counts()
-    match = np.array([bool(re.fullmatch(pattern, value)) for value in counts.index])
-    return bool(max(match.mean(), counts[match].sum() / len(column)) >= 0.5)
+def read(column: pd.Series, kind: str | None, settings: Settings) -> pd.Series:
+    """The column as floats or as categories. Where `kind` does not say which, doubt is an error."""
+    if kind == "numbers":
+        return _numbers(column, settings)
+    if kind is None and looks_numeric(column):
+        numbers = _numbers(column, settings)
+        _check_codes(column, numbers)
+        return numbers
+    if kind is None:
+        check_spelling(column)
+    return column
+
+
+def looks_numeric(column: pd.Series) -> bool:
+    """Whether at least half of the cells, or of the different values, look like numbers."""
+    match = column.str.fullmatch(NUMBER_LIKE)
+    return bool(max(match.mean(), match[~column.duplicated()].mean()) >= 0.5)
 
 
 def to_numbers(column: pd.Series, decimal: str, thousands: str | None) -> pd.Series:
@@ -51,33 +65,6 @@ def to_numbers(column: pd.Series, decimal: str, thousands: str | None) -> pd.Ser
     plain = str.maketrans({decimal: ".", "−": "-"} | ({thousands: ""} if thousands else {}))
     values = [float(cell.translate(plain)) if number.fullmatch(cell) else np.nan for cell in column]
     return pd.Series(values, column.index, float, column.name).replace([np.inf, -np.inf], np.nan)
-
-
-def read_numbers(column: pd.Series, settings: Settings, declared: bool) -> pd.Series:
-    """The column as floats. Unless it is `declared` to be numbers, doubtful ones are refused."""
-    numbers = to_numbers(column, settings.decimal, settings.thousands)
-    if numbers.isna().any():
-        raise TableError(_not_numbers(column, column[numbers.isna()], settings))
-
-    # If every cell has the mark, a wrong reading only changes the unit, and scaling undoes that.
-    grouped = column.str.fullmatch(GROUPED)
-    others = column[~grouped & (numbers != 0)]
-    unclear = grouped.any() and len(others) and others.str.fullmatch(r"-?\d{1,3}").all()
-    if unclear and settings.thousands is None:
-        raise TableError(
-            f"{_first(column[grouped])}, where {settings.decimal!r} could mark decimals or "
-            f"thousands. For decimals set thousands=''. For thousands set "
-            f"thousands={settings.decimal!r} and decimal={OTHER_MARK[settings.decimal]!r}."
-        )
-    for code in () if declared else MISSING_CODES:
-        rest = numbers[numbers != code]
-        if 1 < len(rest) < len(numbers) and (rest - code).abs().min() > rest.max() - rest.min() > 0:
-            coded = column[numbers == code]
-            raise TableError(
-                f"{_first(coded)}, far from all its other values. If that stands for a missing "
-                f"value, add {coded.iloc[0]!r} to missing. If not, {_declare(column, 'numbers')}."
-            )
-    return numbers
 
 
 def check_spelling(column: pd.Series) -> None:
@@ -101,24 +88,54 @@ def why_useless(column: pd.Series, settings: Settings) -> str | None:
             f"it holds dates or times, such as {column.iloc[0]!r}. To use them, add a column of "
             "numbers to the file, such as the month or an age in days"
         )
-    if not mostly(column, NUMBER_LIKE):
-        if different > len(column) / 2:
-            return (
-                f"it looks like an identifier or free text, with {different} different values in "
-                f"{len(column)} cells. To keep it, {_declare(column, 'categories')}"
-            )
-        return None
-    numbers = to_numbers(column, settings.decimal, settings.thousands)
-    unique, called = different == len(column), re.search(r"(?i:(\b|_)id)$|[a-z]I[dD]$", name)
-    numbered = re.search(r"(?i)(nr|\bno|_no|number|nummer|^index|^column 1|^unnamed: 0)\.?$", name)
-    whole, counting = (numbers % 1 == 0).all(), numbers.max() - numbers.min() < 1.5 * different
-    serial = (unique and counting) or (numbered and different > max(20, len(column) / 4))
-    if (called and unique) or (whole and (called or serial)):
+    if not looks_numeric(column):
+        unique = different > len(column) / 2
+    else:  # measurements may all differ too, but they seldom fill a range of whole numbers
+        numbers = to_numbers(column, settings.decimal, settings.thousands).dropna()
+        counts = different == len(column) and numbers.max() - numbers.min() < 1.5 * different
+        named = bool(re.search(COUNTER_NAME, name)) and different > max(20, len(column) / 4)
+        unique = (numbers % 1 == 0).all() and (counts or named)
+    if unique or re.search(ID_NAME, name):
         return (
-            "it looks like an identifier or a row number. To keep it, "
-            f"{_declare(column, 'numbers')} (or 'categories')"
+            f"with {different} different values in {len(column)} cells, it looks like an "
+            f"identifier, a row number or free text. To keep it, {_declare(column, 'categories')} "
+            "(or 'numbers')"
         )
     return None
+
+
+def _numbers(column: pd.Series, settings: Settings) -> pd.Series:
+    numbers = to_numbers(column, settings.decimal, settings.thousands)
+    if numbers.isna().any():
+        raise TableError(_not_numbers(column, column[numbers.isna()], settings))
+    # If every cell has the mark, a wrong reading only changes the unit, and scaling undoes that.
+    grouped = column.str.fullmatch(GROUPED)
+    others = column[~grouped & (numbers != 0)]
+    unclear = grouped.any() and len(others) and others.str.fullmatch(r"-?\d{1,3}").all()
+    if unclear and settings.thousands is None:
+        raise TableError(
+            f"{_first(column[grouped])}, where {settings.decimal!r} could mark decimals or "
+            f"thousands. For decimals set thousands=''. For thousands set "
+            f"thousands={settings.decimal!r} and decimal={OTHER_MARK[settings.decimal]!r}."
+        )
+    return numbers
+
+
+def _check_codes(column: pd.Series, numbers: pd.Series) -> None:
+    """Refuse numbers that may be no quantities, such as the postcode 0150, or -999 for a gap."""
+    otherwise = f"If not, {_declare(column, 'numbers')}."
+    if len(padded := column[column.str.fullmatch(r"0\d{2,}")]):
+        raise TableError(
+            f"{_first(padded)}, with a leading zero. If it is a code, such as a postcode, "
+            f"{_declare(column, 'categories')}. {otherwise}"
+        )
+    for code in MISSING_CODES:
+        rest, coded = numbers[numbers != code], column[numbers == code]
+        if len(coded) and (rest - code).abs().min() > rest.max() - rest.min() > 0:
+            raise TableError(
+                f"{_first(coded)}, far from all its other values. If that stands for a missing "
+                f"value, add {coded.iloc[0]!r} to missing. {otherwise}"
+            )
 
 
 def _first(cells: pd.Series) -> str:
@@ -137,7 +154,8 @@ def _not_numbers(column: pd.Series, bad: pd.Series, settings: Settings) -> str:
     if remedies:
         return (
             f"{_first(wrong)}, which is no number with decimal={settings.decimal!r} and "
-            f"thousands={settings.thousands!r}. Set {', or else '.join(remedies)}."
+            f"thousands={settings.thousands!r}. Set {', or else '.join(remedies)}. If other "
+            "columns need the present marks, write this one like them in the file."
         )
     spellings = list(bad.unique())
     if len(wrong):

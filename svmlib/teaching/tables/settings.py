@@ -11,6 +11,7 @@ import pandas as pd
 
 KINDS = ("numbers", "categories", "ignore")
 SEPARATORS = r"Set separator to what stands between the cells: ',' or ';' or '\t' for a tab."
+NO_HEADER = "No column names were found. Check skip_lines, and that the file is not empty."
 
 
 class TableError(ValueError):
@@ -25,19 +26,12 @@ class TableError(ValueError):
 class Settings:
     """Where a table is, how it is written, and what to predict.
 
+    The project template's cell of settings shows each field. Two need more words:
+
     Attributes:
-        file: A text file with one row for each case, below a row of column names.
-        target: The name of the column that holds the classes.
-        separator: The character between the cells.
-        decimal: The decimal mark, "." or ",".
         thousands: The mark between groups of digits. "" says that there is none; None leaves
             it unsaid, so that a column in which 1.234 could be either is refused.
-        encoding: The file's text encoding.
-        skip_lines: How many lines stand above the column names.
-        missing: What a cell holds when its value is missing, besides nothing.
         columns: "numbers", "categories" or "ignore" for any column, in place of the guess.
-        ignore_classes: Classes whose rows are left out.
-        sample: Use only this many rows, drawn at random.
     """
 
     file: str | Path
@@ -45,7 +39,7 @@ class Settings:
     separator: str = ","
     decimal: str = "."
     thousands: str | None = None
-    encoding: str = "utf-8"
+    encoding: str = "utf-8-sig"
     skip_lines: int = 0
     missing: Sequence[str] = ()
     columns: Mapping[str, str] = field(default_factory=dict)
@@ -88,23 +82,19 @@ def plain_errors(settings: Settings) -> Iterator[None]:
             "text. A workbook (.xlsx) must first be saved as CSV UTF-8."
         ) from None
     except pd.errors.EmptyDataError:
-        raise TableError(
-            f"There is nothing on line {settings.skip_lines + 1}, where the column names should "
-            "be. Set skip_lines to the number of lines above them, and check that the file is "
-            "not empty."
-        ) from None
+        raise TableError(NO_HEADER) from None
     except pd.errors.ParserError as error:
-        raise TableError(_uneven_rows(str(error), settings)) from None
-
-
-def _uneven_rows(error: str, settings: Settings) -> str:
-    found = re.search(r"Expected (\d+) fields in line (\d+), saw (\d+)", error)
-    if not found:
-        return f"The file cannot be split into cells. Look for an unclosed quotation mark. {error}"
-    expected, line, seen = map(int, found.groups())
-    quotes = f" Or put quotation marks round a value on line {line} that holds the separator."
-    return (
-        f"With separator={settings.separator!r}, line {line} has {seen} cells but line "
-        f"{settings.skip_lines + 1} has {expected}. {SEPARATORS} If that is right already and "
-        f"line {line} holds the column names, below a title, set skip_lines={line - 1}."
-    ) + quotes * (expected > 1)
+        cause, otherwise = "the lines cannot be split", "look for a stray quotation mark"
+        if found := re.search(r"Expected (\d+) fields in line (\d+), saw (\d+)", str(error)):
+            expected, line, seen = map(int, found.groups())
+            cause = (
+                f"line {line} has {seen} cells but line {settings.skip_lines + 1} has {expected}"
+            )
+            otherwise = (
+                f"look at line {line}. If it holds the column names, set skip_lines={line - 1}. "
+                "If one of its values holds the separator, put that value in quotation marks"
+            )
+        raise TableError(
+            f"With separator={settings.separator!r}, {cause}. {SEPARATORS} If that is right "
+            f"already, {otherwise}."
+        ) from None

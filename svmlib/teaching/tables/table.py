@@ -8,7 +8,7 @@ import pandas as pd
 
 from svmlib.teaching.tables import columns
 from svmlib.teaching.tables.columns import gist, tidy
-from svmlib.teaching.tables.settings import SEPARATORS, Settings, TableError
+from svmlib.teaching.tables.settings import NO_HEADER, SEPARATORS, Settings, TableError
 
 MAX_ROWS, MAX_FEATURES, MAX_CLASSES = 5000, 200, 20
 MIN_CLASS = 10
@@ -51,27 +51,26 @@ class Table:
 
 
 def check(cells: pd.DataFrame, settings: Settings) -> Table:
-    """The table in `cells`, which holds every line of a file as text, the header included."""
+    """The table in `cells`, which holds every line of a file as text, the header included.
+
+    An empty cell is "". NaN fills up a line that has too few cells.
+    """
+    if cells.empty:
+        raise TableError(NO_HEADER)
     notes: list[str] = []
     cells = cells.set_axis(cells.index + settings.skip_lines + 1)
+    # Short of a cell, a row may have its values under the wrong names.
+    short = cells.loc[:, cells.iloc[0] != ""].isna().any(axis=1)
+    cells = cells.fillna("")
     names = _header(cells, settings)
     target = _find(settings.target, names, "target")
     kinds = {_find(name, names, "columns"): kind for name, kind in settings.columns.items()}
-    rows = _within_limits(cells.iloc[1:].set_axis(names, axis=1), kinds, settings, notes).map(tidy)
-    rows = _cases(rows, target, settings, notes)
+    rows = cells.iloc[1:].set_axis(names, axis=1)
+    rows = _leave_out(rows, rows.eq("").all(axis=1), "with no values", notes)
+    rows = _leave_out(rows, short[rows.index], "with fewer cells than the header", notes)
+    rows = _cases(_within_limits(rows, kinds, settings, notes).map(tidy), target, settings, notes)
     y = _classes(rows[target], kinds.get(target), settings, notes)
-
-    found = {}
-    for name in rows.columns.drop(target):
-        feature = _feature(rows.loc[y.index, name], kinds.get(name), settings, notes)
-        if feature is not None:
-            found[name] = feature.reindex(y.index)
-    if not found:
-        raise TableError(" ".join(["No column is left to predict from.", *notes]))
-    X = pd.DataFrame(found)
-    labels = X.select_dtypes(exclude="number").columns
-    X = X.fillna(dict.fromkeys(labels, "(missing)"))
-    _check_width(X.shape[1] - len(labels) + int(X[labels].nunique().sum()), X[labels].nunique())
+    X = _features(rows.loc[y.index].drop(columns=target), kinds, settings, notes)
     if copies := int(pd.concat([X, y], axis=1).duplicated().sum()):
         notes.append(
             f"Kept {_rows(copies)} equal to an earlier one. If a case was entered twice, remove "
@@ -124,28 +123,23 @@ def _within_limits(
     rows: pd.DataFrame, kinds: dict[str, str], settings: Settings, notes: list[str]
 ) -> pd.DataFrame:
     """Refuse a table that is too large before any slow work is done on it."""
-    filled = rows != ""
-    rows = _leave_out(rows, ~filled.any(axis=1), "with no values", notes)
     if settings.sample and settings.sample < len(rows):
         notes.append(f"Left out {_rows(len(rows) - settings.sample)} at random, as sample asks.")
         rows = rows.sample(settings.sample, random_state=0).sort_index()
     if len(rows) > MAX_ROWS:
         raise TableError(
             f"The table has {len(rows):,} rows, and the limit is {MAX_ROWS:,}: twice the rows "
-            f"take a kernel SVM four to eight times as long. Set sample={MAX_ROWS} to use a "
+            f"can take a kernel SVM four to eight times as long. Set sample={MAX_ROWS} for a "
             "random part. For all rows see 'When not to choose an SVM' in 'Scale, tune, evaluate'."
         )
-    _check_width(int(filled.any().sum()) - 1 - list(kinds.values()).count("ignore"))
+    _check_width(int(rows.ne("").any().sum()) - 1 - list(kinds.values()).count("ignore"))
     return rows
 
 
-def _check_width(features: int, categories: pd.Series | None = None) -> None:
+def _check_width(features: int, why: str = "") -> None:
     if features > MAX_FEATURES:
-        widest = ""
-        if categories is not None and len(categories):
-            widest = f" Each category counts as one, and {categories.idxmax()!r} has the most."
         raise TableError(
-            f"The table has {features:,} features, and the limit is {MAX_FEATURES}.{widest} "
+            f"The table has {features:,} features, and the limit is {MAX_FEATURES}.{why} "
             "Remove some columns from the file, or give them as 'ignore' in columns."
         )
 
@@ -164,7 +158,7 @@ def _cases(rows: pd.DataFrame, target: str, settings: Settings, notes: list[str]
     rows = rows.mask(rows.isin(["", *map(tidy, settings.missing)]))
     rows = _leave_out(rows, rows[target].isna(), f"with no {target!r}", notes)
     if rows.empty:
-        raise TableError(f"No row has a value in {target!r}. Check the file, target and missing.")
+        raise TableError(" ".join(["No row is left. Check the file, target and missing.", *notes]))
     return rows
 
 
@@ -178,7 +172,7 @@ def _classes(y: pd.Series, kind: str | None, settings: Settings, notes: list[str
     counts = y.value_counts()
     small, many = counts.index[counts < MIN_CLASS], len(counts) > MAX_CLASSES
     fractions = (numbers % 1 > 0).any() and len(small) > len(counts) / 2
-    if (many or fractions) and columns.mostly(y, columns.NUMBER_LIKE):
+    if (many or fractions) and columns.looks_numeric(y):
         raise TableError(
             f"{y.name!r} holds {len(counts)} different numbers, so it is a quantity and not a "
             "class. Set target to a column of classes, or predict it with svmlib.SVR: see 'The "
@@ -206,25 +200,31 @@ def _classes(y: pd.Series, kind: str | None, settings: Settings, notes: list[str
     return y
 
 
-def _feature(
-    cells: pd.Series, kind: str | None, settings: Settings, notes: list[str]
-) -> pd.Series | None:
-    """A column as numbers or as categories, or None if it is left out."""
-    column = cells.dropna()
-    if kind == "ignore":
-        notes.append(f"Left out column {column.name!r}, as columns asks.")
-        return None
-    if kind is None and column.nunique() == 1 and len(column) < len(cells):  # a tick box
-        notes.append(f"Column {column.name!r} holds one value or nothing: used as two categories.")
-        return column
-    if (kind is None or column.empty) and (reason := columns.why_useless(column, settings)):
-        notes.append(f"Left out column {column.name!r}: {reason}.")
-        return None
-    if kind == "numbers" or (kind is None and columns.mostly(column, columns.NUMBER_LIKE)):
-        return columns.read_numbers(column, settings, declared=kind is not None)
-    if kind is None:
-        columns.check_spelling(column)
-    return column
+def _features(
+    rows: pd.DataFrame, kinds: dict[str, str], settings: Settings, notes: list[str]
+) -> pd.DataFrame:
+    """The columns to learn from, each as numbers or as categories."""
+    found = {}
+    for name in rows.columns:
+        column, kind = rows[name].dropna(), kinds.get(name)
+        if kind == "ignore":
+            notes.append(f"Left out column {name!r}, as columns asks.")
+        elif kind is None and column.nunique() == 1 and len(column) < len(rows):  # a tick box
+            notes.append(f"Column {name!r} holds one value or nothing: used as two categories.")
+            found[name] = column
+        elif (kind is None or column.empty) and (reason := columns.why_useless(column, settings)):
+            notes.append(f"Left out column {name!r}: {reason}.")
+        else:
+            found[name] = columns.read(column, kind, settings)
+    if not found:
+        raise TableError(" ".join(["No column is left to predict from.", *notes]))
+    X = pd.DataFrame(found, rows.index)
+    labels = X.select_dtypes(exclude="number").columns
+    X = X.fillna(dict.fromkeys(labels, "(missing)"))
+    if len(sizes := X[labels].nunique()):
+        why = f" Each category counts as one, and {sizes.idxmax()!r} has the most."
+        _check_width(X.shape[1] + int((sizes - 1).sum()), why)
+    return X
 
 
 def _leave_out(rows: pd.DataFrame, which: pd.Series, why: str, notes: list[str]) -> pd.DataFrame:
