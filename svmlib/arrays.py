@@ -9,6 +9,7 @@ Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Points = NDArray[Any]
 """What a kernel compares: rows of numbers or, for a kernel of your own, any objects."""
+Number = int | float | np.integer | np.floating
 
 EPS = float(np.finfo(np.float64).eps)
 
@@ -53,9 +54,15 @@ def as_labelled(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     return points, labels.astype(np.float64)
 
 
+def require_finite(name: str, value: object, remedy: str) -> None:
+    """Refuse a parameter that is not a finite number."""
+    if not (isinstance(value, Number) and np.isfinite(value)):
+        raise ValueError(f"{name} must be a finite number, got {value!r}. {remedy}")
+
+
 def require_positive(name: str, value: object, remedy: str, *, infinite: bool = False) -> None:
     """Refuse a parameter that is not a positive number. Infinity passes only if `infinite`."""
-    number = isinstance(value, int | float | np.integer | np.floating) and value > 0
+    number = isinstance(value, Number) and value > 0
     if not number or (value == np.inf and not infinite):
         kind = "a positive number" if infinite else "a positive, finite number"
         raise ValueError(f"{name} must be {kind}, got {value!r}. {remedy}")

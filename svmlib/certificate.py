@@ -5,9 +5,9 @@ from html import escape
 
 import numpy as np
 
-from svmlib.arrays import EPS, Array
+from svmlib.arrays import EPS
 from svmlib.kernels import mercer_test
-from svmlib.problem import Problem, Solution
+from svmlib.problem import Problem, Solution, rounding
 
 EXACT = 1e-9
 """A relative gap below this counts as the optimum."""
@@ -103,17 +103,19 @@ def judge(problem: Problem, solution: Solution) -> Certificate:
         exposed = (hi - lo)[np.abs(residual) <= error].sum()
     worst = max(residual[a < hi].max(initial=0), -residual[a > lo].min(initial=0))
     floor = float(error * (np.abs(a).sum() + exposed))
+    if w is not None:  # Σ a x itself is known only to this blur, which shows when w is 0
+        blur = 16 * EPS * (problem.lengths @ np.abs(a))
+        floor += float(blur**2)
     return Certificate(primal, dual, float(worst), floor, is_convex(problem))
 
 
 def score_rounding(problem: Problem, solution: Solution) -> float:
     """The error that rounding can leave in one score: 16 eps times the size of its terms."""
     if solution.w is None:
-        lengths: Array = np.sqrt(np.abs(problem.kernel.diagonal(problem.X)))
-        terms = lengths.max() * (lengths @ np.abs(solution.a))
+        error = rounding(problem.p, problem.lengths, solution.a)
     else:
-        terms = np.abs(problem.X).max(axis=0) @ np.abs(solution.w)
-    return float(16 * EPS * (terms + abs(solution.b) + np.abs(problem.p).max()))
+        error = EPS * (np.abs(problem.p).max() + np.abs(problem.X).max(axis=0) @ np.abs(solution.w))
+    return 16 * (error + EPS * abs(solution.b))
 
 
 def is_convex(problem: Problem) -> bool | None:

@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import prod
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmlib.arrays import EPS, Array, Points, require_positive
+from svmlib.arrays import EPS, Array, Points, require_finite, require_positive
 
-TILE = 384
+TILE = 512
 """Rows and columns of a Gram matrix that are computed at once: few enough to stay in cache."""
 
 GAMMA_REMEDY = "For standardised features, start from 1 / X.shape[1]."
@@ -58,6 +59,9 @@ class Linear(Kernel):
     def __call__(self, X: Array, Z: Array) -> Array:
         return X @ Z.T
 
+    def diagonal(self, X: Array) -> Array:
+        return np.vecdot(X, X)
+
     def weighted_sum(self, X: Array, Z: Array, a: Array) -> Array:
         """Σ_j a[j] x·Z[j] = x·(Σ_j a[j] Z[j]), which needs no Gram matrix."""
         return X @ (Z.T @ a)
@@ -73,11 +77,13 @@ class Polynomial(Kernel):
 
     def __post_init__(self) -> None:
         require_positive("gamma", self.gamma, GAMMA_REMEDY)
+        require_finite("coef0", self.coef0, "Try 1.")
         if not isinstance(self.degree, int | np.integer) or self.degree < 0:
             raise ValueError(f"degree must be a whole number >= 0, got {self.degree!r}. Try 2.")
 
     def __call__(self, X: Array, Z: Array) -> Array:
-        return (self.gamma * X @ Z.T + self.coef0) ** self.degree
+        base = self.gamma * X @ Z.T + self.coef0
+        return prod([base] * self.degree, start=np.ones_like(base))  # far quicker than **
 
     @property
     def proven(self) -> bool:
@@ -136,6 +142,7 @@ class Sigmoid(Kernel):
 
     def __post_init__(self) -> None:
         require_positive("gamma", self.gamma, GAMMA_REMEDY)
+        require_finite("coef0", self.coef0, "Try 0.")
 
     def __call__(self, X: Array, Z: Array) -> Array:
         return np.tanh(self.gamma * X @ Z.T + self.coef0)

@@ -8,10 +8,11 @@ Its gradient is g = p - Ka, and the fitted function is f(x) = Σ_j a_j k(x_j, x)
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from svmlib.arrays import Array, Points
+from svmlib.arrays import EPS, Array, Indices, Points
 from svmlib.kernels import Kernel
 
 
@@ -25,6 +26,31 @@ class Problem:
     lo: Array
     hi: Array
     total: float = 0.0
+
+    @cached_property
+    def lengths(self) -> Array:
+        """√k(x, x) for each point: its length in feature space."""
+        return np.sqrt(np.abs(self.kernel.diagonal(self.X)))
+
+    def check_kernel(self) -> None:
+        """Refuse a kernel that overflows on these points, or is not symmetric on a sample."""
+        sample = self.X[:: 1 + len(self.X) // 64]
+        with np.errstate(all="ignore"):
+            K, longest = self.kernel(sample, sample), self.lengths.max()
+        if not (longest < 1e75 and np.isfinite(K).all()):
+            raise ValueError(
+                "The kernel's values are too large for float64. Scale the features, or lower "
+                "gamma or the degree."
+            )
+        if np.abs(K - K.T).max() > 1e-5 * np.abs(K).max():  # a float32 matrix may pass
+            raise ValueError(
+                "The Gram matrix is not symmetric. A kernel needs k(x, z) = k(z, x), with rows "
+                "and columns in the same order."
+            )
+
+    def part(self, rows: Indices, total: float) -> "Problem":
+        """The problem on these rows alone, with multipliers that add up to `total`."""
+        return Problem(self.kernel, self.X[rows], self.p[rows], self.lo[rows], self.hi[rows], total)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +82,11 @@ def one_class(kernel: Kernel, X: Points, weight: Array, nu: float) -> Problem:
     """No labels: 0 <= α <= weight, and the multipliers add up to a share nu of all weight."""
     zero = np.zeros(len(X))
     return Problem(kernel, X, p=zero, lo=zero, hi=weight, total=nu * float(weight.sum()))
+
+
+def rounding(p: Array, lengths: Array, a: Array) -> float:
+    """The rounding error of g = p - Ka: eps times a bound on its terms, by Cauchy-Schwarz."""
+    return float(EPS * (np.abs(p).max() + lengths.max() * (lengths @ np.abs(a))))
 
 
 def intercept_bounds(a: Array, g: Array, lo: Array, hi: Array) -> tuple[float, float]:

@@ -67,7 +67,9 @@ def own_jobs() -> Iterator[Job]:
     yield Job("clusters", partial(clusters, 10_000), "rbf", C=10, gamma=0.05)
     yield Job("wide clusters", partial(clusters, 500, 20_000), "linear")
     for C in (1, 100, 10_000):
-        yield Job("moons", partial(datasets.make_moons, 10_000, noise=0.3, random_state=0), "rbf", C, 1)
+        yield Job(
+            "moons", partial(datasets.make_moons, 10_000, noise=0.3, random_state=0), "rbf", C, 1
+        )
     yield Job("digits, ten classes", partial(datasets.load_digits, return_X_y=True), "rbf", C=10)
     yield Job("cancer, unscaled", partial(datasets.load_breast_cancer, return_X_y=True), "linear")
 
@@ -108,7 +110,9 @@ def seconds(call: Callable[[], object]) -> float:
 def measure(job: Job, library: str) -> dict[str, Any] | None:
     """One row of results, or None if this library does not take part in this job."""
     X, y = job.load()
-    if (library, job.kernel) == ("LinearSVC", "rbf") or (library == "SVC" and len(X) > SVC_ROWS[job.kernel]):
+    if (library, job.kernel) == ("LinearSVC", "rbf") or (
+        library == "SVC" and len(X) > SVC_ROWS[job.kernel]
+    ):
         return None
     gamma = {"gamma": job.gamma} if job.kernel == "rbf" else {}
     model = MODELS[library](kernel=job.kernel, C=job.C, **gamma)
@@ -123,7 +127,9 @@ def measure(job: Job, library: str) -> dict[str, Any] | None:
     if library == "LinearSVC":
         return row | {"gap": None}
     found = svmlib.certify(model, X, y)
-    return row | {"gap": max(c.relative_gap for c in (found if isinstance(found, list) else [found]))}
+    return row | {
+        "gap": max(c.relative_gap for c in (found if isinstance(found, list) else [found]))
+    }
 
 
 def main(arguments: list[str]) -> None:

@@ -13,7 +13,11 @@ K = X @ X.T
 
 @pytest.mark.parametrize(
     ("C", "alpha", "w", "b", "value"),
-    [(np.inf, [4, 2, 2, 0], 2, -1, 4), (2, [2, 1, 1, 0], 1, 0, 3), (1, [1, 0.5, 0.5, 0], 0.5, 0.5, 1.75)],
+    [
+        (np.inf, [4, 2, 2, 0], 2, -1, 4),
+        (2, [2, 1, 1, 0], 1, 0, 3),
+        (1, [1, 0.5, 0.5, 0], 0.5, 0.5, 1.75),
+    ],
 )
 def test_the_hand_example(C, alpha, w, b, value):
     alpha = np.array(alpha, dtype=float)

@@ -12,7 +12,9 @@ X, y = svmlib.datasets.square()
 kernels = st.sampled_from([svmlib.Linear(), svmlib.RBF(0.5), svmlib.Polynomial(2, 1)])
 
 
-@pytest.mark.parametrize(("C", "half", "b"), [(np.inf, 2, -1), (4, 2, -1), (2, 1, 0), (1, 0.5, 0.5)])
+@pytest.mark.parametrize(
+    ("C", "half", "b"), [(np.inf, 2, -1), (4, 2, -1), (2, 1, 0), (1, 0.5, 0.5)]
+)
 def test_the_hand_example(C, half, b):
     model = svmlib.fit(X, y, C=C)
     assert_allclose(model.alpha, [2 * half, half, half, 0], rtol=1e-14)

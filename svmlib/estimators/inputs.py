@@ -14,7 +14,7 @@ from svmlib.kernels import RBF, Custom, Kernel, Linear, Polynomial, Precomputed,
 def read_points(model: Any, X: Any, *, reset: bool) -> Points:
     """X as float64 rows or, for a kernel of the user's own, as a sequence of any objects."""
     if issparse(X):
-        raise TypeError(
+        raise ValueError(
             "Sparse input is not supported. Pass X.toarray(), or set sparse_output=False in "
             "OneHotEncoder. If that is too large, use sklearn.svm.LinearSVC."
         )
@@ -32,8 +32,12 @@ def read_targets(y: ArrayLike | None, n: int) -> NDArray[Any]:
     targets: NDArray[Any] = column_or_1d(y, warn=True)
     if len(targets) != n:
         raise ValueError(f"X has {n} rows but y has {len(targets)}. Give one label per row.")
-    if np.any(targets != targets) or (targets.dtype.kind == "f" and np.isinf(targets).any()):
-        raise ValueError("y contains NaN or infinity. Drop the rows that have no target.")
+    if targets.dtype == object:
+        known = all(isinstance(each, str) or np.isscalar(each) and each == each for each in targets)
+    else:
+        known = targets.dtype.kind != "f" or bool(np.isfinite(targets).all())
+    if not known:
+        raise ValueError("y contains None, NaN or infinity. Drop the rows that have no target.")
     return targets
 
 
@@ -85,7 +89,7 @@ def read_kernel(model: Any, X: Points, weight: Array) -> tuple[Kernel, Points]:
                     "Pass the Gram matrix of the training points."
                 )
             return Precomputed(X), np.arange(len(X))
-        case function if callable(function):
+        case function if callable(function) and not isinstance(function, type):
             return Custom(function), X
     raise ValueError(
         f'Unknown kernel {model.kernel!r}. Use "linear", "poly", "rbf", "sigmoid", "precomputed", '

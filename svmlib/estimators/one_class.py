@@ -1,5 +1,6 @@
 """The one-class SVM, which learns where the data lie."""
 
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -52,7 +53,8 @@ class OneClassSVM(OutlierMixin, KernelMachine):
         a = solution.a
         self._keep(kernel, points, rows[a != 0], a[None, a != 0], [solution])
         self.offset_ = -self.intercept_
-        self._rounding = score_rounding(problem, solution)
+        # Count the terms of Σ a k(x_i, x) for every kernel, since they may cancel to w = 0.
+        self._rounding = score_rounding(problem, replace(solution, w=None))
         return self
 
     def decision_function(self, X: ArrayLike) -> Array:

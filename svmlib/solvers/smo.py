@@ -19,11 +19,12 @@ def smo(
     """
     half_diagonal = K.diagonal() / 2
     flat = 1e-15 * np.abs(half_diagonal).max() + 1e-100
+    # Adding an infinite `ceiling` or `floor` rules out a multiplier that has met that bound.
+    ceiling, floor = np.where(a < hi, 0, np.inf), np.where(a > lo, 0, np.inf)
     while True:
         # Raise the multiplier with the largest gradient, among those that can rise.
-        rising = np.where(a < hi, g, -np.inf)
-        i = int(rising.argmax())
-        slope = np.where(a > lo, rising[i] - g, 0.0)
+        i = int((g - ceiling).argmax())
+        slope = (g[i] - ceiling[i]) - g - floor
         violation = slope[slope.argmax()]
         if not violation > tol:
             return
@@ -33,8 +34,8 @@ def smo(
         # Go to the top of the parabola, or as far as the box allows.
         room_i, room_j = hi[i] - a[i], a[j] - lo[j]
         t = min(slope[j] / (2 * half_curvature[j]), room_i, room_j)
-        a[i] = hi[i] if t == room_i else a[i] + t
-        a[j] = lo[j] if t == room_j else a[j] - t
+        a[i], ceiling[i], floor[i] = (hi[i], np.inf, 0) if t == room_i else (a[i] + t, 0, 0)
+        a[j], floor[j], ceiling[j] = (lo[j], np.inf, 0) if t == room_j else (a[j] - t, 0, 0)
         g -= t * (K[i] - K[j])
         yield i, j, violation
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmlib.arrays import EPS, Array
+from svmlib.certificate import is_convex, score_rounding
 from svmlib.kernels import Linear, Precomputed
 from svmlib.problem import Problem, Solution, intercept
 from svmlib.solvers.active_set import finish
@@ -16,34 +17,50 @@ from svmlib.solvers.working_sets import solve_kernel
 
 def solve(problem: Problem, tol: float, progress: Progress) -> Solution:
     """The optimum. `tol` is the KKT violation to settle for if too many points are free."""
+    problem.check_kernel()
     if np.isinf(problem.hi - problem.lo).any():
         return solve_hard_margin(problem, tol, progress)
-    p, lo, hi = problem.p, problem.lo, problem.hi
-    a = rebalance(np.zeros(len(p)), lo, hi, problem.total, np.arange(len(p)))
+    return clear_margin(problem, solve_boxed(problem, tol, progress))
+
+
+def solve_boxed(problem: Problem, tol: float, progress: Progress) -> Solution:
+    """The optimum of a problem whose bounds are finite."""
     if isinstance(problem.kernel, Linear):
-        return solve_linear(problem, a, tol, progress)
-    g = solve_kernel(problem, a, tol, progress)
-    a = snap(a, lo, hi)
-    b = intercept(a, g, lo, hi)
-    return Solution(a, b, p - g + b)
+        return solve_linear(problem, tol, progress)
+    state = solve_kernel(problem, tol, progress)
+    a = snap(state.a, problem.lo, problem.hi)
+    b = intercept(a, state.g, problem.lo, problem.hi)
+    return Solution(a, b, problem.p - state.g + b)
 
 
-def solve_linear(problem: Problem, a: Array, tol: float, progress: Progress) -> Solution:
+def solve_linear(problem: Problem, tol: float, progress: Progress) -> Solution:
     """Work with w and X, and never with the Gram matrix unless it is smaller than X."""
-    # Centring keeps the digits of features such as timestamps. It changes only p and b.
-    lo, hi, centre = problem.lo, problem.hi, problem.X.mean(axis=0)
-    X, offset = problem.X - centre, problem.total * centre
-    block = Factored(X, problem.p - X @ offset, lo, hi, a)
+    lo, hi, rows = problem.lo, problem.hi, np.arange(len(problem.X))
+    # Centring keeps the digits of features such as timestamps. If Σa = 0 it changes only b.
+    centre = problem.X.mean(axis=0) * (problem.total == 0)
+    X, a = problem.X - centre, rebalance(np.zeros(len(rows)), lo, hi, problem.total, rows)
+    block = Factored(X, problem.p, lo, hi, a)
     if X.shape[1] > len(X):
-        wide = replace(problem, kernel=Precomputed(X @ X.T), X=np.arange(len(X)), p=block.p)
-        solve_kernel(wide, a, tol, progress)
-        block.restart(a)
+        wide = replace(problem, kernel=Precomputed(X @ X.T), X=rows)
+        block.restart(solve_kernel(wide, tol, progress).a)
     else:
         interior_point(block, progress)
     finish(block, progress)
-    a, w = snap(block.a, lo, hi), block.w + offset
+    a, w = snap(block.a, lo, hi), block.w
     b = intercept(a, block.gradient(), lo, hi) - float(centre @ w)
     return Solution(a, b, problem.X @ w + b, w)
+
+
+def clear_margin(problem: Problem, found: Solution) -> Solution:
+    """Stretch a classifier that needs no slack by its rounding error, or a huge C charges that."""
+    box = problem.hi - problem.lo
+    classifier = np.array_equal(problem.p, np.sign(problem.lo + problem.hi))
+    if not classifier or np.any(1e3 * np.abs(found.a) > box):
+        return found
+    s = 1 + score_rounding(problem, found) / 2
+    return Solution(
+        s * found.a, s * found.b, s * found.scores, None if found.w is None else s * found.w
+    )
 
 
 def snap(a: Array, lo: Array, hi: Array) -> Array:
@@ -62,7 +79,7 @@ def solve_hard_margin(problem: Problem, tol: float, progress: Progress) -> Solut
     touching = radius * (100 * EPS if linear else np.sqrt(100 * EPS))
     for C in 1e3 ** np.arange(1, 12) / radius**2:
         soft = replace(problem, lo=problem.lo.clip(min=-C), hi=problem.hi.clip(max=C))
-        found = solve(soft, tol, progress)
+        found = solve_boxed(soft, tol, progress)
         alpha = np.abs(found.a)
         if alpha.max() < C or progress.spent:
             return found
@@ -70,6 +87,11 @@ def solve_hard_margin(problem: Problem, tol: float, progress: Progress) -> Solut
         norm2 = found.a @ (found.scores - found.b) if found.w is None else found.w @ found.w
         if 2 * np.sqrt(max(norm2, 0)) / alpha.sum() <= touching:
             break
+    if is_convex(problem) is False:
+        raise ValueError(
+            "There is no hard margin (C=inf): the classes are not separable by a margin, because "
+            "the kernel fails Mercer's test. Use a finite C, or a valid kernel such as RBF."
+        )
     raise ValueError(
         "The classes are not separable with this kernel in float64, so there is no hard margin "
         "(C=inf). Use a finite C, or a more flexible kernel, such as RBF with a larger gamma."

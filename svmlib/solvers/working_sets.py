@@ -1,85 +1,137 @@
-"""Solve a kernel problem one block at a time, so that no n × n matrix is needed."""
+"""Solve a kernel problem one block at a time, so that no n × n matrix is needed.
 
+Solve the points that seem to matter, check all the others, and let the violators in.
+Many points are solved roughly, by `sweep`. The last few are solved exactly, as one block.
+"""
+
+import os
 import numpy as np
 
-from svmlib.arrays import EPS, Array, Indices
-from svmlib.problem import Problem, intercept, violation
+from svmlib.arrays import Indices
+from svmlib.problem import Problem, rounding
 from svmlib.solvers.active_set import finish
-from svmlib.solvers.block import Dense
-from svmlib.solvers.interior_point import interior_point
+from svmlib.solvers.block import rebalance
 from svmlib.solvers.progress import Progress
 from svmlib.solvers.smo import run_smo
+from svmlib.solvers.smoothing import smoothed_newton
+from svmlib.solvers.state import State
 
-BLOCK = 384
-"""The size of a working set in the rough stage."""
+BUD = float(os.environ.get("BUD", 30))
+DBL = float(os.environ.get("DBL", 2))
+V = os.environ.get("V")
+import time
 
+BLOCK = 1000
+"""The usual number of points in a block. Its Gram matrix takes 8 MB."""
+MAX_BLOCK = 5000
+"""The most points in a block: 200 MB."""
 MAX_FREE = 4000
-"""The exact finish is skipped if more multipliers than this are free."""
+"""The most free multipliers that the exact finish takes on."""
 
 
-def solve_kernel(problem: Problem, a: Array, tol: float, progress: Progress) -> Array:
-    """Improve a in place, roughly and then exactly. Returns the final gradient."""
-    lo, hi, used = problem.lo, problem.hi, np.flatnonzero(a)
-    g = problem.p - problem.kernel.weighted_sum(problem.X, problem.X[used], a[used])
-    lengths = np.sqrt(np.abs(problem.kernel.diagonal(problem.X)))
-    if len(a) > 2 * BLOCK:
-        rough(problem, a, g, 1e-2 * np.ptp(g) / 2, progress)
+def solve_kernel(problem: Problem, tol: float, progress: Progress, loose: bool = False) -> State:
+    """The optimum, or a KKT violation of tol if too many points are free, or a `loose` sketch."""
+    state, rows = start(problem, progress)
+    unit = float(np.ptp(state.g)) / 2  # 1 for a classifier
+    rough = (0.3 if loose else 0.1) * unit
+    # Scores are small if the box is, and then only a small violation tells the points apart.
+    fine = min(unit, np.vdot(problem.hi - problem.lo, problem.lengths**2) / len(state.a)) / 2
+    exact, strayed = len(rows) <= BLOCK and not loose, np.zeros(len(state.a), dtype=bool)
     for _ in range(100):
-        noise = 4 * EPS * (lengths.max() * (lengths @ np.abs(a)) + np.abs(problem.p).max())
-        free = np.count_nonzero((lo < a) & (a < hi))
-        if free > MAX_FREE:
-            rough(problem, a, g, max(tol, noise), progress)
-            free = np.count_nonzero((lo < a) & (a < hi))
-        if violation(a, g, lo, hi) <= max(noise, tol * (free > MAX_FREE)) or progress.spent:
+        part = state.part(rows)
+        if exact:
+            solve_block(part, fine / len(rows), progress, exact=True)
+        else:
+            sweep(part, rough, progress)
+        state.absorb(rows, part.a, part.g)
+
+        error, free = state.violation(), int(state.free().sum())
+        if V:
+            print(
+                f"{time.process_time():.2f}",
+                len(state.a),
+                exact,
+                len(rows),
+                progress.steps,
+                error,
+                free,
+            )
+        noise = 4 * rounding(problem.p, problem.lengths, state.a)
+        if error <= max(noise, rough * loose, tol * (free > MAX_FREE)) or progress.spent:
             break
-        size = len(a) if len(a) <= 2 * BLOCK else min(free, MAX_FREE) + BLOCK
-        rows = select(problem, a, g, size, keep=np.flatnonzero((lo < a) & (a < hi))[:MAX_FREE])
-        block = extract(problem, a, g, rows)
-        exact(block, progress)
-        commit(problem, a, g, rows, block.a)
-    return g
+        # Next: the free points, the violators, and some that are close to being one.
+        depth = state.depth(part.intercept())
+        strayed |= exact & (depth < 0)  # these stay in, or they might come and go for ever
+        depth[state.free() | strayed] = -np.inf
+        wrong = np.count_nonzero(depth < 0)
+        size = int(wrong + 8 * np.sqrt(wrong) + 50)
+        ready = size <= max(BLOCK, 2 * free) or error <= rough
+        exact = ready and free <= MAX_FREE and not loose
+        if free > MAX_FREE and not loose:
+            rough = min(rough, tol / 2)
+        rows = np.sort(np.argsort(depth)[: min(size, MAX_BLOCK) if exact else 2 * size])
+    return state
 
 
-def rough(problem: Problem, a: Array, g: Array, tol: float, progress: Progress) -> None:
-    lo, hi = problem.lo, problem.hi
-    keep = np.arange(0)
-    for _ in range(20 + 100 * len(a) // BLOCK):
-        error = violation(a, g, lo, hi)
+def start(problem: Problem, progress: Progress) -> tuple[State, Indices]:
+    """Feasible multipliers, and the rows to begin with."""
+    n = len(problem.p)
+    ranking, size = (np.arange(n), n) if n <= BLOCK else guess(problem, progress)
+    a = rebalance(np.zeros(n), problem.lo, problem.hi, problem.total, ranking)
+    g = problem.p - problem.kernel.weighted_sum(problem.X, problem.X[a != 0], a[a != 0])
+    return State(problem, a, g), np.union1d(ranking[:size], np.flatnonzero(a))
+
+
+def guess(problem: Problem, progress: Progress) -> tuple[Indices, int]:
+    """From a loose fit to a quarter of the points: likely support vectors first, and how many."""
+    n = len(problem.p)
+    order = np.random.default_rng(0).permutation(n)
+    sample = order[: n // 4]
+    share = problem.hi[sample].sum() / (problem.hi.sum() or 1)
+    sketch = solve_kernel(problem.part(sample, share * problem.total), 0, progress, loose=True)
+    X, a = sketch.problem.X[sketch.a != 0], sketch.a[sketch.a != 0]
+    g = problem.p - problem.kernel.weighted_sum(problem.X, X, a)
+    depth = State(problem, np.zeros(n), g).depth(sketch.intercept())
+    # A few points from all over keep f from swinging where no candidate holds it down.
+    depth[order[-int(2 * np.sqrt(n)) :]] = -np.inf
+    spare = int(np.sqrt(n * sketch.free().sum()) / 2)
+    return np.argsort(depth), int(np.count_nonzero(depth < 0)) + spare
+
+
+def sweep(state: State, tol: float, progress: Progress) -> None:
+    """Improve one block after another until the KKT violation is at most tol."""
+    a, g, lo, hi = state.a, state.g, state.problem.lo, state.problem.hi
+    b, kept, size, rng = state.intercept(), np.arange(0), BLOCK, np.random.default_rng(0)
+    for _ in range(20 + len(a) // 10):
+        error, depth = state.violation(), state.depth(b)
         if error <= tol or progress.spent:
             return
-        rows = select(problem, a, g, BLOCK, keep)
-        block = extract(problem, a, g, rows)
-        done = run_smo(block, max(tol / 2, error / 10), 10 * BLOCK, progress)
-        commit(problem, a, g, rows, block.a)
-        if not done:
-            return
-        keep = rows[(lo[rows] < a[rows]) & (a[rows] < hi[rows])][: BLOCK // 2]
+        # The worst violators are all neighbours, and a few would do for them all. So shuffle.
+        depth[depth < 0] *= rng.random(np.count_nonzero(depth < 0)) ** 16
+        worst_pair = np.where(a < hi, g, -np.inf).argmax(), np.where(a > lo, g, np.inf).argmin()
+        depth[np.append(kept, worst_pair)] = -np.inf
+        rows = np.sort(np.argsort(depth)[:size])
+        part = state.part(rows)
+        if not solve_block(part, max(tol / 2, 0.3 * error) if size < len(a) else tol, progress):
+            size = min(int(DBL * size), MAX_BLOCK)
+        if V:
+            print(f"    {time.process_time():.2f}", size, progress.steps, error)
+        state.absorb(rows, part.a, part.g)
+        # Without the free points of this block, the next would undo its work.
+        b, kept = part.intercept(), rng.permutation(rows[part.free()])[: size // 2]
 
 
-def exact(block: Dense, progress: Progress) -> None:
-    if not run_smo(block, 1e-4 * block.violation(), 10 * len(block.a), progress):
-        a, reached = block.a.copy(), block.objective()
-        interior_point(block, progress)
-        if not block.objective() > reached:
-            block.restart(a)
-    finish(block, progress)
-
-
-def select(problem: Problem, a: Array, g: Array, size: int, keep: Indices) -> Indices:
-    rise, fall = np.where(a < problem.hi, -g, np.inf), np.where(a > problem.lo, g, np.inf)
-    rise[keep] = fall[keep] = np.inf
-    if size >= len(a):
-        return np.arange(len(a))
-    half = (size - len(keep)) // 2
-    return np.unique(np.r_[keep, rise.argpartition(half)[:half], fall.argpartition(half)[:half]])
-
-
-def extract(problem: Problem, a: Array, g: Array, rows: Indices) -> Dense:
-    K = problem.kernel(problem.X[rows], problem.X[rows])
-    return Dense(K, g[rows] + K @ a[rows], problem.lo[rows], problem.hi[rows], a[rows])
-
-
-def commit(problem: Problem, a: Array, g: Array, rows: Indices, new: Array) -> None:
-    moved = new != a[rows]
-    g -= problem.kernel.weighted_sum(problem.X, problem.X[rows[moved]], (new - a[rows])[moved])
-    a[rows] = new
+def solve_block(state: State, tol: float, progress: Progress, exact: bool = False) -> bool:
+    """Reach tol on a state's Gram matrix, and go on if `exact`. Returns whether SMO was enough."""
+    block = state.block()
+    tol = max(tol, block.noise())
+    quick = run_smo(block, tol, 2 * len(block.a), progress)
+    # A Newton step costs more the more points are free, so SMO then gets a longer trial.
+    free = np.count_nonzero((block.lo < block.a) & (block.a < block.hi))
+    quick = quick or run_smo(block, tol, int(free**2 // BUD), progress)
+    if not quick:
+        smoothed_newton(block, tol, progress)
+    if exact:
+        finish(block, progress)
+    state.a[:], state.g[:] = block.a, block.gradient()
+    return quick

@@ -25,7 +25,9 @@ def claims(cell):
 
 @each_notebook
 def test_it_is_in_the_table_of_contents_and_needs_no_myst(path):
-    assert f"{path.relative_to(ROOT).with_suffix('').as_posix()}\n" in (ROOT / "_toc.yml").read_text()
+    assert (
+        f"{path.relative_to(ROOT).with_suffix('').as_posix()}\n" in (ROOT / "_toc.yml").read_text()
+    )
     for cell in NOTEBOOKS[path].cells:
         assert not re.search(r"(```|:::)\{|\{(ref|doc|eq)\}`", cell.source)
 
@@ -38,13 +40,18 @@ def test_each_claim_has_an_assertion_of_its_own(path):
 
 
 def test_no_claim_is_tagged_twice():
-    counts = Counter(tag for book in NOTEBOOKS.values() for cell in book.cells for tag in claims(cell))
+    counts = Counter(
+        tag for book in NOTEBOOKS.values() for cell in book.cells for tag in claims(cell)
+    )
     assert max(counts.values()) == 1, counts.most_common(3)
 
 
 def test_every_public_name_has_a_docstring_and_is_used_in_a_notebook():
     code = "\n".join(
-        cell.source for book in NOTEBOOKS.values() for cell in book.cells if cell.cell_type == "code"
+        cell.source
+        for book in NOTEBOOKS.values()
+        for cell in book.cells
+        if cell.cell_type == "code"
     )
     for module in (svmlib, svmlib.plot):
         for name in module.__all__:

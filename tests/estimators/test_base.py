@@ -25,7 +25,9 @@ def test_scikit_learns_estimator_checks(estimator, check):
 @pytest.mark.parametrize("estimator", ESTIMATORS)
 def test_a_fit_that_is_cut_short_warns_with_its_gap(estimator, kernel):
     model = clone(estimator).set_params(kernel=kernel, max_iter=2)
-    with pytest.warns(ConvergenceWarning, match=r"after 2 steps with a duality gap of \d.*max_iter"):
+    with pytest.warns(
+        ConvergenceWarning, match=r"after 2 steps with a duality gap of \d.*max_iter"
+    ):
         model.fit(X + 1, y)
     assert 1e-3 < model.certificate_.relative_gap < np.inf
 

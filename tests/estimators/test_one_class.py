@@ -13,7 +13,9 @@ X = clouds(0)[0] + 3
 
 @pytest.mark.parametrize("kernel", ["rbf", "linear"])
 def test_scores_agree_with_scikit_learn(kernel):
-    ours, theirs = (k(kernel=kernel, nu=0.21, tol=1e-10).fit(X) for k in (svmlib.OneClassSVM, svm.OneClassSVM))
+    ours, theirs = (
+        k(kernel=kernel, nu=0.21, tol=1e-10).fit(X) for k in (svmlib.OneClassSVM, svm.OneClassSVM)
+    )
     # LIBSVM keeps kernel values in float32.
     assert_allclose(ours.score_samples(X), theirs.score_samples(X), rtol=1e-5)
     assert_allclose(ours.offset_, theirs.offset_, rtol=1e-5)

@@ -44,7 +44,10 @@ def test_attributes_and_scores_agree_with_scikit_learn(options, classes):
 
 def test_break_ties_changes_only_what_it_changes_in_scikit_learn():
     ours, theirs = (
-        [kind(kernel="linear", tol=1e-9, break_ties=on).fit(X, group).predict(new) for on in (False, True)]
+        [
+            kind(kernel="linear", tol=1e-9, break_ties=on).fit(X, group).predict(new)
+            for on in (False, True)
+        ]
         for kind in (svmlib.SVC, svm.SVC)
     )
     assert np.any(ours[0] != ours[1])

@@ -31,7 +31,9 @@ def documents(site_folder):
 
 @pytest.mark.parametrize("path", PAGES)
 @pytest.mark.parametrize(("scheme", "width"), [("light", 375), ("dark", 1366)])
-def test_a_page_is_whole_accessible_and_no_wider_than_the_screen(new_page, axe, path, scheme, width):
+def test_a_page_is_whole_accessible_and_no_wider_than_the_screen(
+    new_page, axe, path, scheme, width
+):
     page = new_page(color_scheme=scheme, viewport={"width": width, "height": 800})
     requests = []
     page.context.on("request", lambda request: requests.append(request.url))
@@ -63,7 +65,9 @@ def test_figures_have_alt_text_and_no_markup_shows_as_text(site_folder, document
     for image in article.select("img"):
         assert len(image.get("alt", "").split()) >= 5, image["src"][:80]
     for text in article.find_all(string=re.compile(r"\$|\*\*|\]\(|<Axes|np\.float64\(")):
-        assert text.find_parent(["code", "style"]) or text.find_parent(class_=["math", "cell_input", "highlight-python", "highlight-bash"]), text
+        assert text.find_parent(["code", "style"]) or text.find_parent(
+            class_=["math", "cell_input", "highlight-python", "highlight-bash"]
+        ), text
     assert (site_folder / path).stat().st_size < 2_000_000
 
 
