@@ -12,6 +12,9 @@ from svmlib.problem import Problem, Solution, rounding
 EXACT = 1e-9
 """A relative gap below this counts as the optimum."""
 
+USABLE = 1e-3
+"""A fit that rounding keeps farther than this from the optimum is not called optimal."""
+
 MERCER_ROWS = 1500
 """A kernel that is not proven valid has its Gram matrix tested on at most this many rows."""
 
@@ -47,8 +50,12 @@ class Certificate:
 
     @property
     def optimal(self) -> bool:
-        """Whether the relative gap is below 1e-9, or the gap is within the rounding floor."""
-        return abs(self.relative_gap) < EXACT or abs(self.gap) <= self.floor
+        """Whether the relative gap is below 1e-9, or the gap is within the rounding floor.
+
+        The floor is no excuse if both the relative gap and the KKT violation exceed 1e-3.
+        """
+        usable = abs(self.relative_gap) <= USABLE or self.kkt_violation <= USABLE
+        return abs(self.relative_gap) < EXACT or (abs(self.gap) <= self.floor and usable)
 
     def _rows(self) -> list[tuple[str, str]]:
         gap = f"{self.gap:.1e}" + " (within rounding)" * (abs(self.gap) <= self.floor)
@@ -85,8 +92,7 @@ def judge(problem: Problem, solution: Solution) -> Certificate:
     if w is None:
         norm2 = dual_norm2 = float(a @ (f - b))  # ‖w‖² = aᵀKa
     else:
-        centre = problem.X.mean(axis=0)
-        w_dual = a @ (problem.X - centre) + problem.total * centre
+        w_dual = a @ (problem.X - problem.centre)
         norm2, dual_norm2 = float(w @ w), float(w_dual @ w_dual)
 
     balanced = abs(a.sum() - problem.total) <= 1e-11 * np.abs(a).sum()

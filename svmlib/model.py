@@ -92,8 +92,9 @@ def smo_steps(
     Gram matrix, so it is meant for small examples.
     """
     problem = _pose(X, y, kernel, C)
+    problem.check_kernel()
     X, y, lo, hi = problem.X, problem.p, problem.lo, problem.hi
-    if C == np.inf:
+    if np.inf == C:
         fit(X, y, kernel, C)  # raises if there is no hard margin, where SMO would climb for ever
     a, g = np.zeros(len(y)), y.copy()
     for i, j, _ in islice(smo(kernel(X, X), g, a, lo, hi, tol), 100_000):

@@ -32,6 +32,11 @@ class Problem:
         """√k(x, x) for each point: its length in feature space."""
         return np.sqrt(np.abs(self.kernel.diagonal(self.X)))
 
+    @property
+    def centre(self) -> Array:
+        """The origin from which a linear fit keeps most digits. If Σa = 0 it changes only b."""
+        return np.asarray(self.X.mean(axis=0) * (self.total == 0))
+
     def check_kernel(self) -> None:
         """Refuse a kernel that overflows on these points, or is not symmetric on a sample."""
         sample = self.X[:: 1 + len(self.X) // 64]

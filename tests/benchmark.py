@@ -154,8 +154,9 @@ def main(arguments: list[str]) -> None:
                 print(f"{name:40}{figures}{gap}", flush=True)
     if options.save:
         setting = (
-            f"{options.machine}, {os.cpu_count()} cores, {platform.system()}, Python "
-            f"{platform.python_version()}, NumPy {np.__version__}, scikit-learn {sklearn.__version__}"
+            f"{options.machine}, {os.cpu_count()} cores, {platform.system()}, "
+            f"Python {platform.python_version()}, NumPy {np.__version__}, "
+            f"scikit-learn {sklearn.__version__}"
         )
         options.save.write_text(json.dumps({"setting": setting, "rows": rows}, indent=1) + "\n")
 

@@ -110,5 +110,5 @@ def test_bad_input_is_named(run, change, cause):
 
 
 def test_scoring_needs_the_features_of_the_fit():
-    with pytest.raises(ValueError, match="3 features.*fitted to 2"):
+    with pytest.raises(ValueError, match=r"3 features.*fitted to 2"):
         svmlib.fit(X, y).score([[1, 2, 3]])

@@ -10,10 +10,22 @@ from pathlib import Path
 from flit_core.buildapi import build_wheel
 
 ROOT = Path(__file__).parents[1]
-LAYERS = (
-    "arrays geometry losses kernels features datasets duality problem certificate solvers model "
-    "estimators plot teaching"
-).split()  # noqa: SIM905
+LAYERS = [
+    "arrays",
+    "geometry",
+    "losses",
+    "kernels",
+    "features",
+    "datasets",
+    "duality",
+    "problem",
+    "certificate",
+    "solvers",
+    "model",
+    "estimators",
+    "plot",
+    "teaching",
+]
 
 
 def imports(path):

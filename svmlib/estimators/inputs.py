@@ -33,7 +33,9 @@ def read_targets(y: ArrayLike | None, n: int) -> NDArray[Any]:
     if len(targets) != n:
         raise ValueError(f"X has {n} rows but y has {len(targets)}. Give one label per row.")
     if targets.dtype == object:
-        known = all(isinstance(each, str) or np.isscalar(each) and each == each for each in targets)
+        known = all(
+            isinstance(each, str) or (np.isscalar(each) and each == each) for each in targets
+        )
     else:
         known = targets.dtype.kind != "f" or bool(np.isfinite(targets).all())
     if not known:

@@ -114,7 +114,8 @@ class SVC(ClassifierMixin, KernelMachine):
         scores = self._scores(X)
         if len(self.classes_) == 2:
             return self.classes_.take(scores[:, 0] >= 0)
-        return self.classes_.take(self._votes(scores, self.break_ties).argmax(axis=1))
+        winner: Indices = self._votes(scores, self.break_ties).argmax(axis=1)
+        return self.classes_.take(winner)
 
     def _votes(self, scores: Array, break_ties: bool) -> Array:
         votes, lead = np.zeros((2, len(scores), len(self.classes_)))
@@ -184,7 +185,7 @@ def pair_problems(
     """For each pair of classes: its rows, the row of `dual_coef_` for each, and its problem."""
     for i, j in combinations(range(classes), 2):
         rows = np.flatnonzero((label == i) | (label == j))
-        # scikit-learn's signs: the second of two classes is +1, but among more, the first of a pair.
+        # As in scikit-learn, +1 is the second of two classes, but among more the first of a pair.
         y = np.where(label[rows] == (j if classes == 2 else i), 1.0, -1.0)
         yield (
             rows,

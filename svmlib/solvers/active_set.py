@@ -9,7 +9,7 @@ from svmlib.solvers.progress import Progress
 
 
 def finish(block: Block, progress: Progress) -> None:
-    """Put the free points on the margin, free the worst violators, and repeat until none is left."""
+    """Put the free points on the margin, free the worst violators, and repeat while any remain."""
     a, lo, hi = block.a, block.lo, block.hi
     seen: list[int] = []
     for _ in range(100 + 10 * len(a)):

@@ -19,7 +19,7 @@ Solve = Callable[[Array], tuple[Array, float, Array]]
 
 
 def interior_point(block: Factored, progress: Progress) -> None:
-    """Move the block close to its optimum, with the multipliers that belong at a bound put there."""
+    """Move the block close to its optimum, and put on its bound each multiplier that nears one."""
     X, lo, hi, total = block.X, block.lo, block.hi, float(block.a.sum())
     block.a, block.w, b = (lo + hi) / 2, np.zeros_like(block.w), 0.0
     room = np.array([hi - block.a, hi - block.a])
@@ -72,7 +72,7 @@ def linearise(block: Factored, D: Array, total: float) -> Solve:
     for i in range(0, len(D), 2048):
         Z = (X[i : i + 2048] - mean) / np.sqrt(D[i : i + 2048, None])
         M += Z.T @ Z
-    M.flat[:: len(M) + 1] *= 1 + 8 * EPS
+    M.flat[:: len(M) + 1] *= 1 + 8 * EPS * len(M)  # or rounding could make M singular
 
     def solve(r: Array) -> tuple[Array, float, Array]:
         level = ((r / D).sum() - missing) / mass

@@ -32,7 +32,7 @@ def smoothed_newton(block: Dense, tol: float, progress: Progress) -> None:
 def minimise(
     block: Dense, c: Array, b: float, sigma: float, progress: Progress
 ) -> tuple[Array, float, Array]:
-    """Newton steps on f = Kc + b, anchored at block.a. Returns c, b and what the scores wish for."""
+    """Newton steps on f = Kc + b, anchored at block.a. Returns c, b and the scores' wishes."""
     K, lo, hi = block.K, block.lo, block.hi
     wish = block.a + sigma * (block.p - K @ c - b)
     for _ in range(30):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmlib.arrays import Array, Indices
-from svmlib.problem import Problem, intercept, violation
+from svmlib.problem import Problem, intercept, rounding, violation
 from svmlib.solvers.block import Dense
 
 
@@ -25,6 +25,10 @@ class State:
     def violation(self) -> float:
         """The KKT violation."""
         return violation(self.a, self.g, self.problem.lo, self.problem.hi)
+
+    def noise(self) -> float:
+        """The violation that rounding alone can cause."""
+        return 4 * rounding(self.problem.p, self.problem.lengths, self.a)
 
     def intercept(self) -> float:
         """The b that suits these points best."""

@@ -36,8 +36,7 @@ def solve_boxed(problem: Problem, tol: float, progress: Progress) -> Solution:
 def solve_linear(problem: Problem, tol: float, progress: Progress) -> Solution:
     """Work with w and X, and never with the Gram matrix unless it is smaller than X."""
     lo, hi, rows = problem.lo, problem.hi, np.arange(len(problem.X))
-    # Centring keeps the digits of features such as timestamps. If Σa = 0 it changes only b.
-    centre = problem.X.mean(axis=0) * (problem.total == 0)
+    centre = problem.centre
     X, a = problem.X - centre, rebalance(np.zeros(len(rows)), lo, hi, problem.total, rows)
     block = Factored(X, problem.p, lo, hi, a)
     if X.shape[1] > len(X):
@@ -73,7 +72,7 @@ def snap(a: Array, lo: Array, hi: Array) -> Array:
 def solve_hard_margin(problem: Problem, tol: float, progress: Progress) -> Solution:
     """Raise C until no multiplier reaches it, or the convex hulls of the classes prove to touch."""
     linear = isinstance(problem.kernel, Linear)
-    X = problem.X - problem.X.mean(axis=0) if linear else problem.X
+    X = problem.X - problem.centre if linear else problem.X
     radius = np.sqrt(np.abs(problem.kernel.diagonal(X)).max()) or 1.0
     # A Gram matrix holds squared lengths, so it resolves half as many digits of a distance.
     touching = radius * (100 * EPS if linear else np.sqrt(100 * EPS))
@@ -85,7 +84,7 @@ def solve_hard_margin(problem: Problem, tol: float, progress: Progress) -> Solut
             return found
         # 2α / Σα weights one point in each hull, and the two are 2‖w‖ / Σα apart.
         norm2 = found.a @ (found.scores - found.b) if found.w is None else found.w @ found.w
-        if 2 * np.sqrt(max(norm2, 0)) / alpha.sum() <= touching:
+        if 2 * np.sqrt(np.maximum(norm2, 0)) / alpha.sum() <= touching:
             break
     if is_convex(problem) is False:
         raise ValueError(

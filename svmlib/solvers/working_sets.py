@@ -4,22 +4,16 @@ Solve the points that seem to matter, check all the others, and let the violator
 Many points are solved roughly, by `sweep`. The last few are solved exactly, as one block.
 """
 
-import os
 import numpy as np
 
 from svmlib.arrays import Indices
-from svmlib.problem import Problem, rounding
+from svmlib.problem import Problem
 from svmlib.solvers.active_set import finish
 from svmlib.solvers.block import rebalance
 from svmlib.solvers.progress import Progress
 from svmlib.solvers.smo import run_smo
 from svmlib.solvers.smoothing import smoothed_newton
 from svmlib.solvers.state import State
-
-BUD = float(os.environ.get("BUD", 30))
-DBL = float(os.environ.get("DBL", 2))
-V = os.environ.get("V")
-import time
 
 BLOCK = 1000
 """The usual number of points in a block. Its Gram matrix takes 8 MB."""
@@ -46,18 +40,7 @@ def solve_kernel(problem: Problem, tol: float, progress: Progress, loose: bool =
         state.absorb(rows, part.a, part.g)
 
         error, free = state.violation(), int(state.free().sum())
-        if V:
-            print(
-                f"{time.process_time():.2f}",
-                len(state.a),
-                exact,
-                len(rows),
-                progress.steps,
-                error,
-                free,
-            )
-        noise = 4 * rounding(problem.p, problem.lengths, state.a)
-        if error <= max(noise, rough * loose, tol * (free > MAX_FREE)) or progress.spent:
+        if error <= max(state.noise(), rough * loose, tol * (free > MAX_FREE)) or progress.spent:
             break
         # Next: the free points, the violators, and some that are close to being one.
         depth = state.depth(part.intercept())
@@ -101,37 +84,32 @@ def guess(problem: Problem, progress: Progress) -> tuple[Indices, int]:
 def sweep(state: State, tol: float, progress: Progress) -> None:
     """Improve one block after another until the KKT violation is at most tol."""
     a, g, lo, hi = state.a, state.g, state.problem.lo, state.problem.hi
-    b, kept, size, rng = state.intercept(), np.arange(0), BLOCK, np.random.default_rng(0)
+    b, kept, rng = state.intercept(), np.arange(0), np.random.default_rng(0)
     for _ in range(20 + len(a) // 10):
         error, depth = state.violation(), state.depth(b)
-        if error <= tol or progress.spent:
+        if error <= max(tol, state.noise()) or progress.spent:
             return
         # The worst violators are all neighbours, and a few would do for them all. So shuffle.
         depth[depth < 0] *= rng.random(np.count_nonzero(depth < 0)) ** 16
         worst_pair = np.where(a < hi, g, -np.inf).argmax(), np.where(a > lo, g, np.inf).argmin()
         depth[np.append(kept, worst_pair)] = -np.inf
-        rows = np.sort(np.argsort(depth)[:size])
+        rows = np.sort(np.argsort(depth)[:BLOCK])
         part = state.part(rows)
-        if not solve_block(part, max(tol / 2, 0.3 * error) if size < len(a) else tol, progress):
-            size = min(int(DBL * size), MAX_BLOCK)
-        if V:
-            print(f"    {time.process_time():.2f}", size, progress.steps, error)
+        solve_block(part, max(tol / 2, 0.3 * error) if len(a) > BLOCK else tol, progress)
         state.absorb(rows, part.a, part.g)
         # Without the free points of this block, the next would undo its work.
-        b, kept = part.intercept(), rng.permutation(rows[part.free()])[: size // 2]
+        b, kept = part.intercept(), rng.permutation(rows[part.free()])[: BLOCK // 2]
 
 
-def solve_block(state: State, tol: float, progress: Progress, exact: bool = False) -> bool:
-    """Reach tol on a state's Gram matrix, and go on if `exact`. Returns whether SMO was enough."""
+def solve_block(state: State, tol: float, progress: Progress, exact: bool = False) -> None:
+    """Reach tol on a state's Gram matrix, and go on to the optimum if `exact`."""
     block = state.block()
     tol = max(tol, block.noise())
-    quick = run_smo(block, tol, 2 * len(block.a), progress)
-    # A Newton step costs more the more points are free, so SMO then gets a longer trial.
-    free = np.count_nonzero((block.lo < block.a) & (block.a < block.hi))
-    quick = quick or run_smo(block, tol, int(free**2 // BUD), progress)
-    if not quick:
-        smoothed_newton(block, tol, progress)
+    if not run_smo(block, tol, 2 * len(block.a), progress):
+        # A Newton step costs more the more points are free, so SMO then gets a longer trial.
+        free = np.count_nonzero((block.lo < block.a) & (block.a < block.hi))
+        if not run_smo(block, tol, int(free) ** 2 // 100, progress):
+            smoothed_newton(block, tol, progress)
     if exact:
         finish(block, progress)
     state.a[:], state.g[:] = block.a, block.gradient()
-    return quick

@@ -30,7 +30,7 @@ new = np.random.default_rng(0).uniform(-3, 4, (2000, 2))
     ],
 )
 def test_attributes_and_scores_agree_with_scikit_learn(options, classes):
-    y = names[group % classes]
+    y = names[group * classes // 4]  # a split on which w is not 0, so that α is unique
     ours, theirs = svmlib.SVC(**options).fit(X, y), svm.SVC(tol=1e-10, **options).fit(X, y)
     for name in ("classes_", "support_", "support_vectors_", "n_support_", "class_weight_"):
         assert_array_equal(getattr(ours, name), getattr(theirs, name))
