@@ -87,11 +87,12 @@ def test_any_column_may_be_declared_to_hold_categories(cells):
     [
         ("", [str(k) for k in range(N)], "row number"),
         ("Unnamed: 0", [str(7 * k) for k in range(N)], "row number"),
+        ("Sample", [str(1001 + 3 * k) for k in range(N)], "add 'Sample': 'numbers' to columns"),
         ("Sample Number", [str(3 * k % 66) for k in range(N)], "identifier"),
         ("patientId", cycle("17", "305", "4"), "identifier"),
         ("PatientID", cycle("P17", "P305", "P4"), "identifier"),
         ("Annonsenr", [*(str(97 * k) for k in range(N - 1)), "#REF!"], "identifier"),
-        ("name", [f"case {k}" for k in range(N)], "identifier"),
+        ("name", [f"case {k}" for k in range(N)], "add 'name': 'categories' to columns"),
         ("when", cycle("2024-01-31", "2024-02-01 12:00"), "dates"),
         ("when", cycle("31.01.2024", "1/2/24", "3 Feb 2024"), "dates"),
         ("same", cycle("1"), "one value"),
@@ -106,18 +107,17 @@ def test_a_column_with_nothing_to_learn_is_left_out_and_reported(name, cells, re
 
 @pytest.mark.parametrize("name", ["income", "lipid", "amino", "body mass index"])
 def test_whole_numbers_that_all_differ_can_be_a_measurement(name):
-    assert check({name: [str(k * k) for k in range(N)]}).numeric == ["size", name]
+    assert check({name: [str((7 * k % N) ** 2) for k in range(N)]}).numeric == ["size", name]
 
 
 def test_rows_that_are_left_out_are_counted_with_their_place_in_the_file():
-    below = [("", ""), ("class", "size"), ("", "7"), ("", "8"), ("rare", "9"), ("Total", "288")]
+    below = [("", ""), ("class", "size"), ("", "7"), ("", "8"), ("rare", "9"), ("", "288")]
     table = check(below=below, ignore_classes=["rare"])
     assert table.y.tolist() == CLASSES
     assert table.notes == [
         "Left out 1 row with no values (row 26).",
         "Left out 1 row repeating the header (row 27).",
-        "Left out 1 row of totals or averages (row 31).",
-        "Left out 2 rows with no 'class' (row 28, 29).",
+        "Left out 3 rows with no 'class' (row 28, 29, 31).",
         "Left out 1 row of ignore_classes (row 30).",
     ]
 
@@ -126,10 +126,6 @@ def test_a_column_that_is_ticked_or_empty_is_two_categories():
     table = check({"member": cycle("1", "")})
     assert set(table.X["member"]) == {"1", "(missing)"}
     assert "two categories" in table.notes[0]
-
-
-def test_a_class_called_average_is_no_row_of_averages():
-    assert len(check({"class": cycle("good", "average")}).y) == N
 
 
 def test_repeated_rows_are_kept_and_reported():
@@ -160,6 +156,7 @@ def test_equal_labels_are_one_class_however_they_are_stored(cells, expected):
         ({"columns": {"size": "drop"}}, "columns is"),
         ({"above": [("My data", ""), ("", "")]}, "skip_lines=2"),
         ({"below": [("maybe", "1")]}, r"'maybe' \(1\).*row 26.*ignore_classes=\['maybe'\]"),
+        ({"below": [("Total", "288")]}, r"'Total' \(1\).*row 26.*row of totals"),
         ({"ignore_classes": ["no"]}, "fewer than two classes"),
         ({"ignore_classes": ["no", "yes"]}, "fewer than two classes"),
         ({"missing": "NA"}, "missing is 'NA'. Set it to a list"),

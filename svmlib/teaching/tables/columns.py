@@ -40,14 +40,12 @@ def gist(text: object) -> str:
 
 def read(column: pd.Series, kind: str | None, settings: Settings) -> pd.Series:
     """The column as floats or as categories. Where `kind` does not say which, doubt is an error."""
-    if kind == "numbers":
-        return _numbers(column, settings)
-    if kind is None and looks_numeric(column):
-        numbers = _numbers(column, settings)
-        _check_codes(column, numbers)
+    if kind is not None:
+        return _numbers(column, settings) if kind == "numbers" else column
+    if looks_numeric(column):
+        _check_codes(column, numbers := _numbers(column, settings))
         return numbers
-    if kind is None:
-        check_spelling(column)
+    check_spelling(column)
     return column
 
 
@@ -88,18 +86,18 @@ def why_useless(column: pd.Series, settings: Settings) -> str | None:
             f"it holds dates or times, such as {column.iloc[0]!r}. To use them, add a column of "
             "numbers to the file, such as the month or an age in days"
         )
-    if not looks_numeric(column):
-        unique = different > len(column) / 2
-    else:  # measurements may all differ too, but they seldom fill a range of whole numbers
+    kind, unique = "categories", different > len(column) / 2
+    if looks_numeric(column):
         numbers = to_numbers(column, settings.decimal, settings.thousands).dropna()
-        counts = different == len(column) and numbers.max() - numbers.min() < 1.5 * different
+        # Measurements may all differ too, but they seldom rise row by row or fill their range.
+        counts = numbers.is_monotonic_increasing or bool(np.ptp(numbers) < 1.5 * different)
         named = bool(re.search(COUNTER_NAME, name)) and different > max(20, len(column) / 4)
-        unique = (numbers % 1 == 0).all() and (counts or named)
+        whole = len(numbers) > 0 and bool((numbers % 1 == 0).all())
+        kind, unique = "numbers", whole and (named or (counts and different == len(column)))
     if unique or re.search(ID_NAME, name):
         return (
             f"with {different} different values in {len(column)} cells, it looks like an "
-            f"identifier, a row number or free text. To keep it, {_declare(column, 'categories')} "
-            "(or 'numbers')"
+            f"identifier, a row number or free text. To keep it, {_declare(column, kind)}"
         )
     return None
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from difflib import get_close_matches
-from textwrap import fill
+from textwrap import TextWrapper
 
 import pandas as pd
 
@@ -13,8 +13,6 @@ from svmlib.teaching.tables.settings import NO_HEADER, SEPARATORS, Settings, Tab
 MAX_ROWS, MAX_FEATURES, MAX_CLASSES = 5000, 200, 20
 MIN_CLASS = 10
 """Enough for two test rows, and for one training row in each of five folds."""
-
-TOTAL = r"(?i)(?:grand )?(?:total[st]?|sum|i alt|mean|average|(?:gjennom)?snitt):?"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,7 +45,8 @@ class Table:
             else:
                 held = f"categories {_counts(column, 4)}"
             lines.append(f"- {name}: {held}")
-        return "\n".join(fill(line, 76, subsequent_indent="  ") for line in lines + self.notes)
+        wrapper = TextWrapper(76, subsequent_indent="  ", break_on_hyphens=False)
+        return "\n".join(map(wrapper.fill, lines + self.notes))
 
 
 def check(cells: pd.DataFrame, settings: Settings) -> Table:
@@ -94,7 +93,7 @@ def _header(cells: pd.DataFrame, settings: Settings) -> list[str]:
         if len(names) == 1 or any(mark in name for mark in ";\t" for name in cells.iloc[0]):
             raise TableError(
                 f"With separator={settings.separator!r}, the first column is called "
-                f"{cells.iloc[0, 0]!r:.60}. {SEPARATORS}"
+                f"{str(cells.iloc[0, 0])[:60]!r}. {SEPARATORS}"
             )
     if repeated := list(pd.Index(names)[pd.Index(names).duplicated()]):
         raise TableError(
@@ -147,14 +146,6 @@ def _check_width(features: int, why: str = "") -> None:
 def _cases(rows: pd.DataFrame, target: str, settings: Settings, notes: list[str]) -> pd.DataFrame:
     """The rows that describe a case with a known class, with NaN in their missing cells."""
     rows = _leave_out(rows, rows.eq(rows.columns).mean(axis=1) > 0.5, "repeating the header", notes)
-    last = rows.tail(3)
-    totals = [
-        row
-        for name in rows
-        for row, cell in last[name][last[name].str.fullmatch(TOTAL)].items()
-        if (rows[name] == cell).sum() == 1
-    ]
-    rows = _leave_out(rows, rows.index.to_series().isin(totals), "of totals or averages", notes)
     rows = rows.mask(rows.isin(["", *map(tidy, settings.missing)]))
     rows = _leave_out(rows, rows[target].isna(), f"with no {target!r}", notes)
     if rows.empty:
@@ -171,8 +162,7 @@ def _classes(y: pd.Series, kind: str | None, settings: Settings, notes: list[str
     y = _leave_out(y.to_frame(), ignored, "of ignore_classes", notes)[y.name]
     counts = y.value_counts()
     small, many = counts.index[counts < MIN_CLASS], len(counts) > MAX_CLASSES
-    fractions = (numbers % 1 > 0).any() and len(small) > len(counts) / 2
-    if (many or fractions) and columns.looks_numeric(y):
+    if many and columns.looks_numeric(y):
         raise TableError(
             f"{y.name!r} holds {len(counts)} different numbers, so it is a quantity and not a "
             "class. Set target to a column of classes, or predict it with svmlib.SVR: see 'The "
@@ -189,7 +179,7 @@ def _classes(y: pd.Series, kind: str | None, settings: Settings, notes: list[str
         raise TableError(
             f"A class needs {MIN_CLASS} rows to be split into test rows and five folds, but "
             f"{y.name!r} has {_counts(y[y.isin(small)])}, first in row {y.isin(small).idxmax()}. "
-            "Correct or merge these in the file, or leave them out with "
+            "Correct, merge or remove these in the file (a row of totals, say), or set "
             f"ignore_classes={[*settings.ignore_classes, *small]}."
         )
     if len(counts) < 2:
