@@ -1,5 +1,6 @@
 """Quizzes: one TOML file for each page, shown as options that unfold into their explanations."""
 
+import re
 import tomllib
 from importlib.resources import files
 from string import ascii_uppercase
@@ -25,9 +26,10 @@ def quiz(page: str) -> Markdown:
         blocks.append(f"**Question {number}.** {question['ask']}")
         for letter, option in zip(ascii_uppercase, question["options"], strict=False):
             kind, verdict = ("right", "Right.") if option.get("right") else ("wrong", "No.")
+            text = re.sub("^-", "−", option["text"])  # a negative number
             blocks += [
                 f'<details class="option {kind}"><summary>',
-                f'<span class="letter">{letter}.</span> {option["text"]}',
+                f'<span class="letter">{letter}.</span> {text}',
                 "</summary>",
                 f"**{verdict}** {option['why']}",
                 "</details>",

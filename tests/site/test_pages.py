@@ -71,6 +71,19 @@ def test_figures_have_alt_text_and_no_markup_shows_as_text(site_folder, document
     assert (site_folder / path).stat().st_size < 2_000_000
 
 
+def test_the_headers_of_a_data_frame_line_up_with_its_columns(page):
+    page.goto("book/supplement/drop-and-refit.html")
+    right_edges = """cells => cells.map(cell => {
+        const text = new Range();
+        text.selectNodeContents(cell);
+        return text.getBoundingClientRect().right;
+    })"""
+    table = page.locator("table.dataframe:visible").first
+    edges = table.locator("tr > :last-child:not(:empty)").evaluate_all(right_edges)
+    assert len(edges) > 1
+    assert max(edges) - min(edges) < 1
+
+
 def test_a_slider_shows_the_next_frame_on_an_arrow_key(page):
     page.goto("book/chapter-9/hinge-loss.html")
     figure = page.locator("figure.slider").first

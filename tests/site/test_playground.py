@@ -196,6 +196,27 @@ def test_on_a_phone_a_finger_drags_a_point_and_scrolls_elsewhere(new_page):
     assert len(scene_in(page.url)[1]) == 32
 
 
+def test_on_a_phone_the_plane_stays_in_view_of_its_controls(new_page):
+    page = new_page(**PHONE)
+    visit(page, "preset=moons&kernel=rbf")
+    plane = page.locator("#pg-plane")
+
+    def expect_below_the_plane(name):
+        expect(page.locator(name)).to_be_in_viewport(ratio=1)
+        expect(plane).to_be_in_viewport(ratio=1)
+        page.wait_for_function(
+            """name => document.querySelector(name).getBoundingClientRect().top
+                >= document.querySelector("#pg-plane").getBoundingClientRect().bottom""",
+            arg=name,
+        )
+
+    page.locator("#pg-smo").focus()
+    expect_below_the_plane("#pg-smo")
+    page.keyboard.press("Enter")
+    expect(page.locator("#pg-next")).to_be_focused()
+    expect_below_the_plane("#pg-message")
+
+
 def test_the_three_views_are_visible_together_and_show_one_fit(page):
     visit(page, "preset=moons&kernel=rbf&C=2&gamma=0.5&ask=Why%3F")
     model = svmlib.fit(*scene_in(page.url))
@@ -261,7 +282,7 @@ def test_dropping_moves_nothing_and_smo_shows_each_pair(page):
 
 def test_a_scene_without_a_boundary_explains_itself(page):
     visit(page, "preset=overlapping")
-    page.get_by_role("slider", name="cost C").press("End")
+    page.get_by_role("slider", name="Cost C").press("End")
     expect(page.locator("#pg-message")).to_contain_text("no line separates these classes")
     assert page.locator(".pg-boundary").count() == 0
     assert page.locator(".pg-flag").count() > 0
@@ -308,6 +329,28 @@ def test_copied_python_and_a_copied_link_repeat_the_fit(new_page):
     follow(page, link.partition("#")[2])
     assert_shows(page, edited)
     assert text(page, "ask") == question
+
+
+def test_the_format_of_a_link_never_changes(page):
+    """Teachers keep links in this format, so every later release must pass this test."""
+    link = (
+        "points=0,0,-1;1.5,-0.25,1;0,2,1;3,3,-1&dropped=4&kernel=poly&C=2.5&degree=3&gamma=0.5"
+        "&coef0=2&ask=Is%20%CE%B1%20%3D%20C%20%28here%29%3F"
+    )
+    visit(page, link)
+    kernel = svmlib.Polynomial(degree=3, coef0=2, gamma=0.5)
+    assert_shows(page, svmlib.fit([[0, 0], [1.5, -0.25], [0, 2]], [-1, 1, 1], kernel, C=2.5))
+    assert text(page, "ask") == "Is α = C (here)?"
+    press(page, "Copy link")
+    assert page.locator("#pg-export").input_value().endswith(f"/{PAGE}#{link}")
+    press(page, "Close")
+
+    example = "points=0,0,-1;2,0,1;0,2,1&C=inf&ask=How%20wide%3F"
+    expect(page.locator("#sharing-a-scene pre")).to_have_text(f"playground.html#{example}")
+    follow(page, example)
+    expect(page.locator("#pg-width")).to_have_text("1.414")  # from (0, 0) to (1, 1)
+    page.get_by_label("Points", exact=True).select_option("Rings")
+    assert page.url.endswith("#preset=rings&kernel=linear&C=inf")
 
 
 def test_every_scene_that_the_book_links_to_opens(page, site, site_folder):

@@ -123,6 +123,22 @@ def test_each_smo_step_moves_only_its_pair_and_the_last_reaches_the_hand_solutio
     np.testing.assert_allclose(alpha, [4, 2, 2, 0], atol=1e-2)  # SMO stops at a violation of 1e-3
 
 
+def test_the_questions_on_the_page_have_answers():
+    def mistakes(preset, C, **kernel):
+        return view(ROWS[preset], kernel, C, GRID).get("mistakes")
+
+    assert ROWS["outlier"][-1][2] == 1  # "the stray circle"
+    assert [mistakes("outlier", C, name="linear") for C in (None, 1)] == [0, 1]
+    assert [mistakes("xor", None, name="poly", degree=d) for d in (1, 2)] == [None, 0]
+    assert mistakes("moons", 10, name="rbf", gamma=0.5) > 0
+    assert mistakes("moons", 10, name="rbf", gamma=100) == 0
+
+    rbf = {"name": "rbf", "gamma": 0.5}
+    steps = [view(ROWS["rings"], rbf, 10, GRID, step=step) for step in range(1, 21)]
+    assert np.all(np.diff([shown["dual"] for shown in steps]) > 0)
+    assert np.any(np.diff([shown["primal"] for shown in steps]) > 0)
+
+
 def test_a_long_run_of_smo_is_cut_short_and_says_so():
     smo = view(ROWS["overlapping"], LINEAR, 1e5, GRID, step=10**6)["smo"]
     assert (smo["step"], smo["converged"]) == (MOST_STEPS, False)

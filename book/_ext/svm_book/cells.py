@@ -3,6 +3,7 @@
 import json
 import re
 from html import escape
+from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -47,7 +48,14 @@ def box_quotes(app: Sphinx, doctree: nodes.document) -> None:
             quote["classes"] += ["box", "box-" + nodes.make_id(lead.astext().split()[0])]
 
 
+def name_folds(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    """Let a screen reader say a fold's own words. MyST-NB gives every fold the same label."""
+    if "body" in context:
+        context["body"] = context["body"].replace(' aria-label="Toggle hidden content"', "")
+
+
 def setup(app: Sphinx) -> None:
-    """Connect the two hooks."""
+    """Connect the hooks."""
     app.connect("source-read", prepare)
     app.connect("doctree-read", box_quotes)
+    app.connect("html-page-context", name_folds)

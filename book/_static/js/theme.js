@@ -1,5 +1,5 @@
-// Two things that the theme leaves undone: keyboard access to boxes that scroll sideways,
-// and opening the fold that a link points at.
+// What the theme leaves undone: keyboard access to boxes that scroll sideways, opening the fold
+// that a link points at, and a name for the colour switch that includes its icons' titles.
 
 function letKeyboardScroll() {
   for (const box of document.querySelectorAll(
@@ -10,10 +10,15 @@ function letKeyboardScroll() {
 }
 
 function openLinkedFold() {
-  document.querySelector(".cell:is(:target, :has(:target)) details")?.setAttribute("open", "");
+  // While the page is loading, :target matches nothing yet.
+  const target = document.getElementById(location.hash.slice(1));
+  target?.closest(".cell")?.querySelector("details")?.setAttribute("open", "");
 }
 
 // Typesetting, unfolding and resizing all change the article's size.
 new ResizeObserver(letKeyboardScroll).observe(document.querySelector("article") ?? document.body);
 window.addEventListener("hashchange", openLinkedFold);
 openLinkedFold();
+for (const button of document.querySelectorAll(".theme-switch-button")) {
+  button.ariaLabel = "Color mode: light, dark or system settings";
+}

@@ -1,6 +1,5 @@
 // Keep the address bar and the scene in step, both ways.
 
-import { part } from "./dom.js";
 import { DamagedLink, readLink, writeLink } from "./link.js";
 import { defaultScene } from "./scene.js";
 
@@ -36,9 +35,7 @@ export function followAddress(store, presets) {
     if (!atHeading()) read();
   });
   document.addEventListener("click", ({ target }) => {
-    if (target instanceof Element && target.closest("a[href*='#preset=']")) {
-      part("app").scrollIntoView();
-    }
+    if (target instanceof Element && target.closest("a[href*='#preset=']")) scrollTo(0, 0);
   });
   store.watch(({ scene, draft }) => {
     if (draft || scene === written) return;

@@ -1,5 +1,6 @@
 // The buttons that edit points: relabel, delete, undo, and drop all but the support vectors.
 
+import { revealComment } from "./commentary.js";
 import { enable, onPress, write } from "./dom.js";
 import { relabel, remove } from "./edits.js";
 import { withDropped } from "./scene.js";
@@ -21,6 +22,7 @@ export function connectButtons(store) {
     else if (fit?.scene === scene) {
       store.edit(withDropped(scene, ({ id }) => fit.roles.get(id)?.kind === "zero"));
     }
+    revealComment();
   });
   store.watch(({ scene, fit, past }) => {
     const model = fit?.model;

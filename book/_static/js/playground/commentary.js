@@ -85,6 +85,11 @@ function comment({ python, fit }) {
   return "Drag a point, or press an empty spot to add one. Only the ringed points hold the boundary.";
 }
 
+/** On a phone the comment is out of sight of the buttons that it answers. */
+export function revealComment() {
+  part("comment").scrollIntoView({ block: "nearest" });
+}
+
 /** @param {Store} store */
 export function showCommentary(store) {
   store.watch((state) => {

@@ -65,7 +65,7 @@ export function connectSettings(store, presets) {
   menu.addEventListener("change", () => {
     const preset = menu.value === "empty" ? null : menu.value;
     const points = preset ? presets[preset].map(makePoint) : [];
-    store.open({ ...store.state.scene, preset, points });
+    store.open({ ...store.state.scene, preset, points, ask: "" }); // it was about other points
   });
   for (const kernel of Object.keys(KERNEL_SETTINGS)) {
     part(kernel).addEventListener("change", () => {

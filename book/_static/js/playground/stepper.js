@@ -1,5 +1,6 @@
 // The controls that walk through SMO.
 
+import { revealComment } from "./commentary.js";
 import { enable, onPress, part, write } from "./dom.js";
 
 /** @import { Store } from "./store.js" */
@@ -32,7 +33,12 @@ export function connectStepper(store) {
     write("play", "Pause");
   }
 
-  onPress("smo", () => store.set({ step: store.state.step === null ? 1 : null }));
+  onPress("smo", () => {
+    store.set({ step: store.state.step === null ? 1 : null });
+    if (store.state.step === null) return;
+    part("next").focus({ preventScroll: true });
+    revealComment();
+  });
   onPress("play", () => (timer ? pause() : play()));
   for (const [name, steps] of Object.entries({ back: -1, next: 1 })) {
     onPress(name, () => {

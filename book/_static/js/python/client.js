@@ -102,7 +102,7 @@ export class Python {
    * @param {object} keywords
    * @returns {Promise<any>} The function's value. Rejects with a PythonError.
    */
-  call(module, name, keywords = {}) {
+  call(module, name, keywords) {
     return this.#live().send({ module, name, json: JSON.stringify(keywords) });
   }
 
