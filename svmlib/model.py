@@ -1,5 +1,6 @@
 """Fit a classifier to labels -1 and +1, with NumPy alone."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -14,7 +15,7 @@ from svmlib.problem import Problem, Solution, classification, intercept
 from svmlib.solvers import Progress, solve
 from svmlib.solvers.smo import smo
 
-LINEAR = Linear()
+LINEAR, TOL = Linear(), 1e-3
 C_REMEDY = "Start from C=1, or use C=np.inf for a hard margin."
 
 
@@ -80,11 +81,15 @@ def fit(X: ArrayLike, y: ArrayLike, kernel: Kernel = LINEAR, C: float = 1.0) -> 
     ``C=np.inf`` asks for a hard margin, and raises a ValueError if there is none.
     """
     problem = _pose(X, y, kernel, C)
-    return _model(problem, C, solve(problem, 1e-3, Progress()))
+    model = _model(problem, C, solve(problem, TOL, Progress()))
+    if not model.certificate.optimal and model.certificate.kkt_violation > TOL:
+        advice = "Rounding kept the fit from the optimum. Scale the features or lower C."
+        warnings.warn(f"{advice}\n{model.certificate}", RuntimeWarning, stacklevel=2)
+    return model
 
 
 def smo_steps(
-    X: ArrayLike, y: ArrayLike, kernel: Kernel = LINEAR, C: float = 1.0, tol: float = 1e-3
+    X: ArrayLike, y: ArrayLike, kernel: Kernel = LINEAR, C: float = 1.0, tol: float = TOL
 ) -> Iterator[tuple[int, int, Model]]:
     """Plain SMO from α = 0: after each step, the pair (i, j) that moved and the model so far.
 

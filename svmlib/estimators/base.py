@@ -59,7 +59,8 @@ class KernelMachine(BaseEstimator):
         if self.verbose:
             print(f"done after {progress.steps:,} steps, relative gap {proof.relative_gap:.1e}")
         if not proof.optimal and proof.kkt_violation > self.tol:
-            remedy = "Raise max_iter" if progress.spent else "Scale the features or lower C"
+            cut_short = progress.steps >= progress.limit
+            remedy = "Raise max_iter" if cut_short else "Scale the features or lower C"
             warnings.warn(
                 f"The fit stopped after {progress.steps:,} steps with a duality gap of "
                 f"{proof.gap:.3g} (relative {proof.relative_gap:.1e}) and a KKT violation of "

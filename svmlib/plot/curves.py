@@ -8,8 +8,6 @@ from matplotlib.axes import Axes
 from svmlib.losses import Loss
 from svmlib.plot.style import GREY, panels
 
-__all__ = ["loss_curves"]
-
 
 def loss_curves(losses: Mapping[str, Loss], ax: Axes | None = None) -> Axes:
     """Up to four named losses against y f, with a legend if there are several.

@@ -8,8 +8,6 @@ from numpy.typing import ArrayLike
 
 from svmlib.plot.style import GREEN, INK, panels
 
-__all__ = ["confusion", "heat_map", "images", "importances"]
-
 
 def heat_map(
     scores: ArrayLike, Cs: ArrayLike, gammas: ArrayLike, ax: Axes | None = None, digits: int = 2

@@ -4,8 +4,6 @@ from matplotlib.axes import Axes
 
 from svmlib.plot.style import GREEN, INK, panels
 
-__all__ = ["primal_to_decision"]
-
 # Each stage's name and formula, and the move that leads on to the next stage.
 STAGES = [
     (

@@ -10,8 +10,6 @@ from svmlib.arrays import Array
 from svmlib.model import Model
 from svmlib.plot.style import CLASSES, GREY, INK, panels
 
-__all__ = ["lifted_model", "rising_rings"]
-
 # Seen from the positive side of a plane, this is the order from back to front.
 LAYERS = {-1: 1, 0: 2, +1: 3}
 

@@ -10,8 +10,6 @@ from svmlib.losses import slack
 from svmlib.plot.plane import hyperplane
 from svmlib.plot.style import GREEN, GREY, INK, label
 
-__all__ = ["distance_segments", "empty_band", "normal_arrow", "slack_segments", "width_arrow"]
-
 
 def _project(X: ArrayLike, w: Array, b: float, level: float | Array = 0.0) -> Array:
     """For each point, the nearest point whose score is `level`."""

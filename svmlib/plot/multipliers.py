@@ -8,8 +8,6 @@ from svmlib.model import Model
 from svmlib.plot.plane import Limits, model
 from svmlib.plot.style import CLASSES, GREEN, GREY, label, panels
 
-__all__ = ["alpha_against_margin", "alpha_as_forces", "alpha_on_points"]
-
 
 def alpha_on_points(fitted: Model, ax: Axes | None = None, limits: Limits | None = None) -> Axes:
     """A linear fit to a few points in the plane, with α written beside each point."""

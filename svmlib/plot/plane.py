@@ -9,8 +9,6 @@ from svmlib.arrays import Array
 from svmlib.model import Model
 from svmlib.plot.style import BLUE, CLASSES, INK, VERMILION, panels
 
-__all__ = ["boundary", "hyperplane", "model", "points", "ring"]
-
 Limits = tuple[float, float, float, float]
 
 

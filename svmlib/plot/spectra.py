@@ -7,8 +7,6 @@ from svmlib.arrays import Array
 from svmlib.kernels import mercer_test
 from svmlib.plot.style import GREEN, INK, panels
 
-__all__ = ["spectrum"]
-
 
 def spectrum(K: Array, ax: Axes | None = None, title: str = "") -> Axes:
     """A bar for each eigenvalue of the symmetric K, largest first, and Mercer's verdict.

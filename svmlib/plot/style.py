@@ -5,8 +5,6 @@ from typing import Any
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 
-__all__ = ["BLUE", "GREEN", "GREY", "INK", "VERMILION", "label", "panels"]
-
 BLUE, VERMILION, GREEN, INK, GREY = "#0072B2", "#D55E00", "#007A5A", "#1A1A1A", "#767676"
 CLASSES = {+1: (BLUE, "o"), -1: (VERMILION, "^")}
 

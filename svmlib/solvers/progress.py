@@ -13,12 +13,13 @@ class Progress:
     limit: float = np.inf
     verbose: bool = False
     steps: int = 0
+    stalls: int = 0
     printed: float = field(default=-np.inf, init=False)
 
     @property
     def spent(self) -> bool:
-        """Whether the fit must stop."""
-        return self.steps >= self.limit
+        """Whether the fit must stop: at the limit, or after rounding has stalled many blocks."""
+        return self.steps >= self.limit or self.stalls > 30
 
     def count(self, stage: str, error: float) -> None:
         """Record one step of a stage, with that stage's measure of what is left to do."""

@@ -19,12 +19,13 @@ def smoothed_newton(block: Dense, tol: float, progress: Progress) -> None:
     free = (lo < block.a) & (block.a < hi)
     c, b = block.a, float(np.median(g[free])) if free.any() else 0.0
     sigma = float(np.median(hi - lo) / max(np.ptp(g), 1e-100))
+    sigma = min(sigma, 1e10 / (block.lengths.max() ** 2 + 1e-100))  # sigma magnifies rounding
     for _ in range(30):
         c, b, wish = minimise(block, c, b, sigma, progress)
         a = wish.clip(lo, hi)
         block.restart(rebalance(a, lo, hi, total, np.argsort(np.abs(wish - a))))
         sigma *= 5
-        drowned = sigma * block.noise() > 1e-3 * np.abs(a).max()  # sigma magnifies rounding
+        drowned = sigma * block.noise() > 1e-3 * np.abs(a).max()
         if block.violation() <= tol or drowned or progress.spent:
             return
 

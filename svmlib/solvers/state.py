@@ -26,9 +26,10 @@ class State:
         """The KKT violation."""
         return violation(self.a, self.g, self.problem.lo, self.problem.hi)
 
-    def noise(self) -> float:
-        """The violation that rounding alone can cause."""
-        return 4 * rounding(self.problem.p, self.problem.lengths, self.a)
+    def settled(self, tol: float) -> bool:
+        """Whether the violation is within tol, or within rounding."""
+        noise = 4 * rounding(self.problem.p, self.problem.lengths, self.a)
+        return self.violation() <= max(tol, noise)
 
     def intercept(self) -> float:
         """The b that suits these points best."""

@@ -80,11 +80,11 @@ def solve_hard_margin(problem: Problem, tol: float, progress: Progress) -> Solut
         soft = replace(problem, lo=problem.lo.clip(min=-C), hi=problem.hi.clip(max=C))
         found = solve_boxed(soft, tol, progress)
         alpha = np.abs(found.a)
-        if alpha.max() < C or progress.spent:
+        if alpha.max() < C or progress.steps >= progress.limit:
             return found
         # 2α / Σα weights one point in each hull, and the two are 2‖w‖ / Σα apart.
         norm2 = found.a @ (found.scores - found.b) if found.w is None else found.w @ found.w
-        if 2 * np.sqrt(np.maximum(norm2, 0)) / alpha.sum() <= touching:
+        if 2 * np.sqrt(np.maximum(norm2, 0)) / alpha.sum() <= touching or progress.spent:
             break
     if is_convex(problem) is False:
         raise ValueError(

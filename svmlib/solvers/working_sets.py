@@ -40,7 +40,7 @@ def solve_kernel(problem: Problem, tol: float, progress: Progress, loose: bool =
         state.absorb(rows, part.a, part.g)
 
         error, free = state.violation(), int(state.free().sum())
-        if error <= max(state.noise(), rough * loose, tol * (free > MAX_FREE)) or progress.spent:
+        if state.settled(max(rough * loose, tol * (free > MAX_FREE))) or progress.spent:
             break
         # Next: the free points, the violators, and some that are close to being one.
         depth = state.depth(part.intercept())
@@ -87,7 +87,7 @@ def sweep(state: State, tol: float, progress: Progress) -> None:
     b, kept, rng = state.intercept(), np.arange(0), np.random.default_rng(0)
     for _ in range(20 + len(a) // 10):
         error, depth = state.violation(), state.depth(b)
-        if error <= max(tol, state.noise()) or progress.spent:
+        if state.settled(tol) or progress.spent:
             return
         # The worst violators are all neighbours, and a few would do for them all. So shuffle.
         depth[depth < 0] *= rng.random(np.count_nonzero(depth < 0)) ** 16
@@ -110,6 +110,7 @@ def solve_block(state: State, tol: float, progress: Progress, exact: bool = Fals
         free = np.count_nonzero((block.lo < block.a) & (block.a < block.hi))
         if not run_smo(block, tol, int(free) ** 2 // 100, progress):
             smoothed_newton(block, tol, progress)
+            progress.stalls += not exact and block.violation() > max(tol, block.noise())
     if exact:
         finish(block, progress)
     state.a[:], state.g[:] = block.a, block.gradient()
