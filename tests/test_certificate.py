@@ -70,3 +70,8 @@ def test_an_invalid_kernel_claims_no_optimum():
 def test_a_sample_of_a_gram_matrix_does_not_prove_it_valid(n, convex):
     kernel = svmlib.Custom(lambda A, B: A @ B.T)
     assert is_convex(classification(kernel, *clouds(0, n), np.ones(n))) is convex
+
+
+def test_the_rounding_floor_excuses_only_a_usable_fit():
+    assert svmlib.Certificate(1, 1 - 1e-6, kkt_violation=1e-2, floor=9, convex=True).optimal
+    assert not svmlib.Certificate(1, 0.5, kkt_violation=1e-2, floor=9, convex=True).optimal

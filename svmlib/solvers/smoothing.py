@@ -19,13 +19,14 @@ def smoothed_newton(block: Dense, tol: float, progress: Progress) -> None:
     free = (lo < block.a) & (block.a < hi)
     c, b = block.a, float(np.median(g[free])) if free.any() else 0.0
     sigma = float(np.median(hi - lo) / max(np.ptp(g), 1e-100))
-    sigma = min(sigma, 1e10 / (block.lengths.max() ** 2 + 1e-100))  # sigma magnifies rounding
+    # Newton's method loses its way if it starts on too sharp a corner.
+    sigma = min(sigma, 1e4 / (float(np.median(block.lengths)) ** 2 + 1e-100))
     for _ in range(30):
         c, b, wish = minimise(block, c, b, sigma, progress)
         a = wish.clip(lo, hi)
         block.restart(rebalance(a, lo, hi, total, np.argsort(np.abs(wish - a))))
         sigma *= 5
-        drowned = sigma * block.noise() > 1e-3 * np.abs(a).max()
+        drowned = sigma * block.noise() > 1e-3 * np.abs(a).max()  # sigma magnifies rounding
         if block.violation() <= tol or drowned or progress.spent:
             return
 
@@ -36,7 +37,7 @@ def minimise(
     """Newton steps on f = Kc + b, anchored at block.a. Returns c, b and the scores' wishes."""
     K, lo, hi = block.K, block.lo, block.hi
     wish = block.a + sigma * (block.p - K @ c - b)
-    for _ in range(30):
+    for _ in range(300):
         if progress.spent:
             break
         a = wish.clip(lo, hi)

@@ -41,3 +41,10 @@ def test_nu_bounds_the_outliers_above_and_the_support_vectors_below(seed, nu, ke
 def test_nu_must_be_a_share(nu):
     with pytest.raises(ValueError, match="nu"):
         svmlib.OneClassSVM(nu=nu).fit(X)
+
+
+def test_rows_at_the_origin_give_a_certified_linear_fit_with_no_weights():
+    points = np.random.default_rng(0).integers(0, 2, (100, 2))
+    model = svmlib.OneClassSVM(kernel="linear", nu=0.1).fit(points)
+    assert model.certificate_.optimal
+    assert np.abs(model.coef_).max() < 1e-12

@@ -59,3 +59,10 @@ def test_no_gram_matrix_larger_than_a_block_is_formed(monkeypatch):
     model.predict(X)
     assert svmlib.certify(model, X, y).optimal
     assert max(sizes) <= working_sets.MAX_BLOCK**2
+
+
+def test_a_fit_that_rounding_ruins_stops_and_says_so():
+    X, y = clouds(6, n=1100)
+    with pytest.warns(RuntimeWarning, match="Scale the features"):
+        model = svmlib.fit(X + 1000, y, svmlib.Polynomial(3), C=100)  # kernel values near 1e19
+    assert not model.certificate.optimal
