@@ -20,6 +20,11 @@ parts:
       - file: book/supplement/logistic-cousin
       - file: book/supplement/soft-margin-dual
       - file: book/supplement/valid-kernels
+  - caption: Inside the solver
+    chapters:
+      - file: book/solvers/smo
+      - file: book/solvers/exact-and-fast
+      - file: book/solvers/why-answers-differ
   - caption: In practice
     chapters:
       - file: book/practice/scale-tune-evaluate
@@ -37,3 +42,7 @@ parts:
   - caption: Reference
     chapters:
       - file: book/reference/checked-claims
+      - file: book/reference/api
+      - file: book/reference/accuracy-and-speed
+      - file: book/reference/teaching-and-changing
+      - file: book/reference/bibliography

@@ -7,6 +7,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
 from flit_core.buildapi import build_wheel
 
 ROOT = Path(__file__).parents[1]
@@ -60,7 +61,8 @@ assert not {"sklearn", "scipy", "matplotlib", "pandas"} & set(sys.modules)
     subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
 
 
-def test_the_readme_example_prints_what_its_comments_say(capsys):
-    (code,) = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"))
-    exec(code, {})
+@pytest.mark.parametrize("page", ["README.md", "book/reference/teaching-and-changing.md"])
+def test_an_example_prints_what_its_comments_say(page, capsys):
+    (code,) = re.findall(r"(?s)```python\n(.*?)```", (ROOT / page).read_text("utf-8"))
+    exec(code, {"__name__": __name__})
     assert capsys.readouterr().out.splitlines() == re.findall(r"print.*# (.*)", code)

@@ -75,6 +75,7 @@ class KernelMachine(BaseEstimator):
     ) -> None:
         """Store the fitted functions. Column j of `a` holds the multipliers of row support[j]."""
         self.support_, self.dual_coef_ = support.astype(np.int32), a
+        self.n_support_ = np.array([len(support)], dtype=np.int32)
         self.intercept_ = np.array([solution.b for solution in found])
         self._w = np.array([each.w for each in found]) if isinstance(kernel, Linear) else None
         precomputed = self.kernel == "precomputed"

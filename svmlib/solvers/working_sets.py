@@ -40,7 +40,8 @@ def solve_kernel(problem: Problem, tol: float, progress: Progress, loose: bool =
         state.absorb(rows, part.a, part.g)
 
         error, free = state.violation(), int(state.free().sum())
-        if state.settled(max(rough * loose, tol * (free > MAX_FREE))) or progress.spent:
+        enough = rough if loose else tol if free > MAX_FREE else 1e-11 * unit
+        if state.settled(enough) or progress.spent:
             break
         # Next: the free points, the violators, and some that are close to being one.
         depth = state.depth(part.intercept())
