@@ -46,6 +46,11 @@ def text(page, name):
     return page.locator(f"#pg-{name}").inner_text()
 
 
+def address_of(page):
+    """Playwright's own copy of the address can lag behind the page."""
+    return page.evaluate("location.href")
+
+
 def number(shown):
     """Read a number such as −1.5 × 10⁻⁷."""
     plain = shown.translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789"))
@@ -113,13 +118,13 @@ def test_the_mouse_drags_adds_relabels_and_deletes_and_each_can_be_undone(page):
     screen = screen_map(page, X)
 
     drag(page, screen(X[-1]), screen([-1.5, -0.6]))
-    X[-1] = scene_in(page.url)[0][-1]
+    X[-1] = scene_in(address_of(page))[0][-1]
     np.testing.assert_allclose(X[-1], [-1.5, -0.6], atol=0.02)  # a pixel
     assert_shows(page, svmlib.fit(X, y, C=10))
 
     page.get_by_role("radio", name="Add −1").check()
     page.mouse.click(*screen([0.2, -1.5]))
-    added = np.vstack([X, scene_in(page.url)[0][-1]])
+    added = np.vstack([X, scene_in(address_of(page))[0][-1]])
     np.testing.assert_allclose(added[-1], [0.2, -1.5], atol=0.02)
     assert_shows(page, svmlib.fit(added, [*y, -1], C=10))
     press(page, "Relabel")
@@ -130,7 +135,7 @@ def test_the_mouse_drags_adds_relabels_and_deletes_and_each_can_be_undone(page):
     for _ in range(4):
         press(page, "Undo")
     assert_shows(page, original)
-    assert page.url.endswith("#preset=outlier&kernel=linear&C=10")
+    assert address_of(page).endswith("#preset=outlier&kernel=linear&C=10")
 
 
 def test_the_keyboard_alone_does_the_same(page):
@@ -184,7 +189,7 @@ def test_on_a_phone_a_finger_drags_a_point_and_scrolls_elsewhere(new_page):
 
     swipe(screen(X[-1]), screen([-1, 2]))
     expect(page).to_have_url(re.compile("#points="))
-    X[-1] = scene_in(page.url)[0][-1]
+    X[-1] = scene_in(address_of(page))[0][-1]
     np.testing.assert_allclose(X[-1], [-1, 2], atol=0.03)  # a pixel
     assert_shows(page, svmlib.fit(X, y, svmlib.Polynomial(2, coef0=1)))
     assert page.evaluate("scrollY") == 0
@@ -193,7 +198,7 @@ def test_on_a_phone_a_finger_drags_a_point_and_scrolls_elsewhere(new_page):
     expect(page.locator("#pg-support")).to_contain_text("of 32")
     swipe(screen([0.7, -2]), screen([0.7, 2]))
     page.wait_for_function("scrollY > 0")
-    assert len(scene_in(page.url)[1]) == 32
+    assert len(scene_in(address_of(page))[1]) == 32
 
 
 def test_on_a_phone_the_plane_stays_in_view_of_its_controls(new_page):
@@ -219,7 +224,7 @@ def test_on_a_phone_the_plane_stays_in_view_of_its_controls(new_page):
 
 def test_the_three_views_are_visible_together_and_show_one_fit(page):
     visit(page, "preset=moons&kernel=rbf&C=2&gamma=0.5&ask=Why%3F")
-    model = svmlib.fit(*scene_in(page.url))
+    model = svmlib.fit(*scene_in(address_of(page)))
     for name in ("plane", "hinge", "alpha", "C", "python", "gap", "message"):
         expect(page.locator(f"#pg-{name}")).to_be_in_viewport(ratio=1)
 
@@ -258,7 +263,7 @@ def test_dropping_moves_nothing_and_smo_shows_each_pair(page):
     assert "nothing moved" in text(page, "message")
     assert page.locator(".pg-dropped").count() == len(y) - len(model.support)
     assert_shows(page, svmlib.fit(X[model.support], y[model.support]))
-    shared = page.url.partition("#")[2]
+    shared = address_of(page).partition("#")[2]
     press(page, "Bring the points back")
     assert_shows(page, model)
 
@@ -350,7 +355,7 @@ def test_the_format_of_a_link_never_changes(page):
     follow(page, example)
     expect(page.locator("#pg-width")).to_have_text("1.414")  # from (0, 0) to (1, 1)
     page.get_by_label("Points", exact=True).select_option("Rings")
-    assert page.url.endswith("#preset=rings&kernel=linear&C=inf")
+    assert address_of(page).endswith("#preset=rings&kernel=linear&C=inf")
 
 
 def test_every_scene_that_the_book_links_to_opens(page, site, site_folder):

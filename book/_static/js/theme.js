@@ -1,5 +1,5 @@
 // What the theme leaves undone: keyboard access to boxes that scroll sideways, opening the fold
-// that a link points at, and a name for the colour switch that includes its icons' titles.
+// that a link points at, and names for two buttons that include the words on them.
 
 function letKeyboardScroll() {
   for (const box of document.querySelectorAll(
@@ -22,3 +22,4 @@ openLinkedFold();
 for (const button of document.querySelectorAll(".theme-switch-button")) {
   button.ariaLabel = "Color mode: light, dark or system settings";
 }
+for (const button of document.querySelectorAll(".search-button-field")) button.ariaLabel = null;
