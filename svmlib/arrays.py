@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 Points = NDArray[Any]
 """What a kernel compares: rows of numbers or, for a kernel of your own, any objects."""
 Number = int | float | np.integer | np.floating

@@ -57,12 +57,18 @@ class Certificate:
         usable = abs(self.relative_gap) <= USABLE or self.kkt_violation <= USABLE
         return abs(self.relative_gap) < EXACT or (abs(self.gap) <= self.floor and usable)
 
+    def meets(self, tol: float) -> bool:
+        """Whether the fit is optimal, or at least has a KKT violation within tol."""
+        return self.optimal or self.kkt_violation <= tol
+
     def _rows(self) -> list[tuple[str, str]]:
         gap = f"{self.gap:.1e}" + " (within rounding)" * (abs(self.gap) <= self.floor)
         if self.convex is False:
             gap, verdict = "none", "no optimum claimed: the kernel fails Mercer's test"
         elif self.dual == -np.inf:
             verdict = "no proof: the multipliers break their constraints"
+        elif self.gap < 0 and not self.optimal:
+            verdict = "no proof: the dual value exceeds the primal"
         elif not self.optimal:
             verdict = "short of the optimum by at most the gap"
         else:

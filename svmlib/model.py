@@ -82,7 +82,7 @@ def fit(X: ArrayLike, y: ArrayLike, kernel: Kernel = LINEAR, C: float = 1.0) -> 
     """
     problem = _pose(X, y, kernel, C)
     model = _model(problem, C, solve(problem, TOL, Progress()))
-    if not model.certificate.optimal and model.certificate.kkt_violation > TOL:
+    if not model.certificate.meets(TOL):
         advice = "Rounding kept the fit from the optimum. Scale the features or lower C."
         warnings.warn(f"{advice}\n{model.certificate}", RuntimeWarning, stacklevel=2)
     return model

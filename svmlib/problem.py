@@ -102,6 +102,11 @@ def intercept_bounds(a: Array, g: Array, lo: Array, hi: Array) -> tuple[float, f
     return float(least), float(most)
 
 
+def worst_pair(a: Array, g: Array, lo: Array, hi: Array) -> Indices:
+    """The two points that set those bounds."""
+    return np.array([np.where(a < hi, g, -np.inf).argmax(), np.where(a > lo, g, np.inf).argmin()])
+
+
 def intercept(a: Array, g: Array, lo: Array, hi: Array) -> float:
     """The middle of the two bounds on b."""
     return sum(intercept_bounds(a, g, lo, hi)) / 2

@@ -75,3 +75,7 @@ def test_a_sample_of_a_gram_matrix_does_not_prove_it_valid(n, convex):
 def test_the_rounding_floor_excuses_only_a_usable_fit():
     assert svmlib.Certificate(1, 1 - 1e-6, kkt_violation=1e-2, floor=9, convex=True).optimal
     assert not svmlib.Certificate(1, 0.5, kkt_violation=1e-2, floor=9, convex=True).optimal
+
+
+def test_a_dual_above_the_primal_proves_nothing():
+    assert "no proof" in repr(svmlib.Certificate(1, 2, kkt_violation=0, floor=0, convex=True))

@@ -24,11 +24,13 @@ def certify(
     The model may be svmlib's or scikit-learn's. With more than two classes the result is a list
     with one certificate for each pair, in the order of ``model.intercept_``.
     """
-    check_is_fitted(model)
+    if hasattr(model, "fit"):
+        check_is_fitted(model)
     if not hasattr(model, "dual_coef_") or type(model).__name__.startswith("Nu"):
         raise ValueError(
             f"Cannot certify a {type(model).__name__}. Pass an SVC, SVR or OneClassSVM; from a "
-            "pipeline, pass its last step and the transformed X."
+            "pipeline, pass its last step and the transformed X. A Model has its "
+            "own .certificate."
         )
     points = read_points(model, X, reset=False)
     weight = read_weights(sample_weight, len(points))

@@ -58,7 +58,7 @@ class KernelMachine(BaseEstimator):
         proof = judge(problem, solution)
         if self.verbose:
             print(f"done after {progress.steps:,} steps, relative gap {proof.relative_gap:.1e}")
-        if not proof.optimal and proof.kkt_violation > self.tol:
+        if not proof.meets(self.tol):
             cut_short = progress.steps >= progress.limit
             remedy = "Raise max_iter" if cut_short else "Scale the features or lower C"
             warnings.warn(

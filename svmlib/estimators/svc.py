@@ -138,7 +138,7 @@ class SVC(ClassifierMixin, KernelMachine):
 
     def _check_options(self) -> None:
         require_positive("C", self.C, C_REMEDY, infinite=True)
-        if self.probability:
+        if self.probability not in (False, "deprecated"):  # the second is scikit-learn's default
             raise ValueError(
                 "probability=True is not supported, because a score is no probability. Use "
                 "sklearn.calibration.CalibratedClassifierCV(svmlib.SVC(), ensemble=False)."

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmlib.arrays import Array, Indices
-from svmlib.problem import violation
+from svmlib.problem import violation, worst_pair
 from svmlib.solvers.block import Block
 from svmlib.solvers.progress import Progress
 
@@ -13,15 +13,14 @@ def finish(block: Block, progress: Progress) -> None:
     a, lo, hi = block.a, block.lo, block.hi
     seen: list[int] = []
     for _ in range(100 + 10 * len(a)):
-        g, free = block.gradient(), (lo < a) & (a < hi)
+        g, free = block.gradient(), block.free()
         error = violation(a, g, lo, hi)
         # In exact arithmetic no state comes back. If one keeps doing so, only rounding is left.
         seen.append(hash(free.tobytes() + (a == hi).tobytes()))
         if error <= block.noise() or seen.count(seen[-1]) > 5 or progress.spent:
             return
         if not free.any() or np.ptp(g[free]) < error / 2:
-            free[np.where(a < hi, g, -np.inf).argmax()] = True
-            free[np.where(a > lo, g, np.inf).argmin()] = True
+            free[worst_pair(a, g, lo, hi)] = True
         climb(block, np.flatnonzero(free), g, progress)
 
 

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from svmlib.arrays import EPS, Array, Indices
+from svmlib.arrays import EPS, Array, Indices, Mask
 from svmlib.problem import rounding, violation
 
 
@@ -41,6 +41,10 @@ class Block(ABC):
         Returns that change, the change in w, and the best multiple of both to take. The multiple
         is infinite if the objective rises without end in this direction.
         """
+
+    def free(self) -> Mask:
+        """Which multipliers are strictly between their bounds."""
+        return (self.lo < self.a) & (self.a < self.hi)
 
     def violation(self) -> float:
         """The KKT violation."""

@@ -24,7 +24,7 @@ def interior_point(block: Factored, progress: Progress) -> None:
     block.a, block.w, b = (lo + hi) / 2, np.zeros_like(block.w), 0.0
     room = np.array([hi - block.a, hi - block.a])
     price = np.full(room.shape, np.ptp(block.p) or np.abs(X @ (hi @ X)).max()) + 1e-100
-    D = earlier = (price / room).sum(axis=0)
+    D = last_D = (price / room).sum(axis=0)
     free = np.ones(len(lo), dtype=bool)
     for _ in range(200):
         g, gap = block.gradient(), float(np.vdot(room, price))
@@ -44,8 +44,9 @@ def interior_point(block: Factored, progress: Progress) -> None:
         block.a, block.w, b = block.a + t * da, block.w + t * dw, b + t * db
         room, price = room + t * SIDE * da, price + t * dprice
         # Price over room grows without limit at a bound, and falls to 0 at a free point.
-        before, earlier, D = earlier, D, (price / room).sum(axis=0)
-        free = before > D
+        # One step can mislead, so compare with the value of two steps ago.
+        older_D, last_D, D = last_D, D, (price / room).sum(axis=0)
+        free = older_D > D
         progress.count("interior point", error)
     a = np.where(free, block.a.clip(lo, hi), np.where(room[0] < room[1], lo, hi))
     block.restart(rebalance(a, lo, hi, total, np.argsort(D)))

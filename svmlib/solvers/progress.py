@@ -8,7 +8,10 @@ import numpy as np
 
 @dataclass
 class Progress:
-    """Counts steps against `limit` and, if `verbose`, prints a line about once a second."""
+    """Counts steps against `limit` and, if `verbose`, prints a line about once a second.
+
+    `stalls` counts the blocks that rounding kept from even a rough solution.
+    """
 
     limit: float = np.inf
     verbose: bool = False

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from svmlib.arrays import Array, Indices
+from svmlib.arrays import Array, Indices, Mask
 from svmlib.problem import Problem, intercept, rounding, violation
 from svmlib.solvers.block import Dense
 
@@ -18,7 +17,7 @@ class State:
     a: Array
     g: Array
 
-    def free(self) -> NDArray[np.bool_]:
+    def free(self) -> Mask:
         """Which multipliers are strictly between their bounds."""
         return (self.problem.lo < self.a) & (self.a < self.problem.hi)
 
@@ -29,7 +28,7 @@ class State:
     def settled(self, tol: float) -> bool:
         """Whether the violation is within tol, or within rounding."""
         noise = 4 * rounding(self.problem.p, self.problem.lengths, self.a)
-        return self.violation() <= max(tol, noise)
+        return bool(self.violation() <= max(tol, noise))
 
     def intercept(self) -> float:
         """The b that suits these points best."""

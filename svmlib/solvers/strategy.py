@@ -64,9 +64,9 @@ def clear_margin(problem: Problem, found: Solution) -> Solution:
 
 def snap(a: Array, lo: Array, hi: Array) -> Array:
     """Put a multiplier that only rounding keeps from its bound on that bound."""
-    rounding = 4 * EPS * np.abs(a).sum()
+    blur = 4 * EPS * np.abs(a).sum()
     nearest = np.where(a - lo < hi - a, lo, hi)
-    return np.where(np.abs(a - nearest) <= rounding, nearest, a)
+    return np.where(np.abs(a - nearest) <= blur, nearest, a)
 
 
 def solve_hard_margin(problem: Problem, tol: float, progress: Progress) -> Solution:

@@ -7,7 +7,7 @@ Many points are solved roughly, by `sweep`. The last few are solved exactly, as 
 import numpy as np
 
 from svmlib.arrays import Indices
-from svmlib.problem import Problem
+from svmlib.problem import Problem, worst_pair
 from svmlib.solvers.active_set import finish
 from svmlib.solvers.block import rebalance
 from svmlib.solvers.progress import Progress
@@ -92,8 +92,7 @@ def sweep(state: State, tol: float, progress: Progress) -> None:
             return
         # The worst violators are all neighbours, and a few would do for them all. So shuffle.
         depth[depth < 0] *= rng.random(np.count_nonzero(depth < 0)) ** 16
-        worst_pair = np.where(a < hi, g, -np.inf).argmax(), np.where(a > lo, g, np.inf).argmin()
-        depth[np.append(kept, worst_pair)] = -np.inf
+        depth[np.append(kept, worst_pair(a, g, lo, hi))] = -np.inf
         rows = np.sort(np.argsort(depth)[:BLOCK])
         part = state.part(rows)
         solve_block(part, max(tol / 2, 0.3 * error) if len(a) > BLOCK else tol, progress)
@@ -108,8 +107,7 @@ def solve_block(state: State, tol: float, progress: Progress, exact: bool = Fals
     tol = max(tol, block.noise())
     if not run_smo(block, tol, 2 * len(block.a), progress):
         # A Newton step costs more the more points are free, so SMO then gets a longer trial.
-        free = np.count_nonzero((block.lo < block.a) & (block.a < block.hi))
-        if not run_smo(block, tol, int(free) ** 2 // 100, progress):
+        if not run_smo(block, tol, int(block.free().sum()) ** 2 // 100, progress):
             smoothed_newton(block, tol, progress)
             progress.stalls += not exact and block.violation() > max(tol, block.noise())
     if exact:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import Any
+from warnings import catch_warnings
 
 import numpy as np
 
@@ -86,10 +87,16 @@ def _scores(model: Model, X: Array) -> Array:
     return model.score(X).round(DECIMALS)
 
 
+def _quiet_fit(X: Array, y: Array, kernel: Kernel, C: float) -> Model:
+    """A fit that does not warn if it falls short, since the page shows its gap."""
+    with catch_warnings(action="ignore", category=RuntimeWarning):
+        return fit(X, y, kernel, C)
+
+
 def _fit_if_possible(X: Array, y: Array, kernel: Kernel, C: float) -> Model | None:
     """The fit, or None if a hard margin was asked for and there is none."""
     try:
-        return fit(X, y, kernel, C)
+        return _quiet_fit(X, y, kernel, C)
     except ValueError as error:
         if "not separable" not in str(error):
             raise
@@ -98,7 +105,7 @@ def _fit_if_possible(X: Array, y: Array, kernel: Kernel, C: float) -> Model | No
 
 def _culprits(X: Array, y: Array, kernel: Kernel) -> list[int]:
     """Points without which the rest is separable. Empty if they would be a whole class."""
-    wrong = y * _scores(fit(X, y, kernel, STRICT_C), X) <= 0
+    wrong = y * _scores(_quiet_fit(X, y, kernel, STRICT_C), X) <= 0
     return [int(i) for i in np.flatnonzero(wrong)] if len(set(y[~wrong])) == 2 else []
 
 

@@ -60,3 +60,9 @@ def test_other_data_and_other_models_are_refused():
     for model in (svm.LinearSVC(), svm.NuSVC(), make_pipeline(svmlib.SVC())):
         with pytest.raises(ValueError, match="Cannot certify"):
             svmlib.certify(model.fit(X, y), X, y)
+
+
+def test_a_plain_model_is_pointed_to_its_own_certificate():
+    square = svmlib.datasets.square()
+    with pytest.raises(ValueError, match=r"own \.certificate"):
+        svmlib.certify(svmlib.fit(*square), *square)

@@ -82,3 +82,9 @@ def test_calibration_and_boundary_display_give_what_they_give_with_scikit_learn(
     shown = [DecisionBoundaryDisplay.from_estimator(m, X).response for m in models]
     plt.close("all")
     assert_allclose(*shown, atol=1e-4)
+
+
+def test_scikit_learns_own_default_parameters_are_accepted():
+    y = group > 1
+    copied = svmlib.SVC(**svm.SVC().get_params()).fit(X, y)
+    assert_array_equal(copied.predict(X), svm.SVC().fit(X, y).predict(X))
