@@ -48,3 +48,8 @@ def test_weak_duality(seed):
     alpha, best = rng.random(5).repeat(2), svmlib.fit(X, y)  # balanced, and in the box
     primal = svmlib.soft_margin_objective(X, y, best.w, best.b, C=1)
     assert svmlib.dual_objective(alpha, y, X @ X.T) <= primal
+
+
+def test_a_negative_point_pulls_w_away_from_itself():
+    points, labels = np.array([[1.0, 2], [4, 3]]), np.array([-1.0, 1])
+    assert_allclose(svmlib.weights_from_alpha(np.array([2.0, 2]), labels, points), [6, 2])

@@ -105,11 +105,11 @@ def solve_block(state: State, tol: float, progress: Progress, exact: bool = Fals
     """Reach tol on a state's Gram matrix, and go on to the optimum if `exact`."""
     block = state.block()
     tol = max(tol, block.noise())
-    if not run_smo(block, tol, 2 * len(block.a), progress):
-        # A Newton step costs more the more points are free, so SMO then gets a longer trial.
-        if not run_smo(block, tol, int(block.free().sum()) ** 2 // 100, progress):
-            smoothed_newton(block, tol, progress)
-            progress.stalls += not exact and block.violation() > max(tol, block.noise())
+    done = run_smo(block, tol, 2 * len(block.a), progress)
+    # A Newton step costs more the more points are free, so SMO then gets a longer trial.
+    if not (done or run_smo(block, tol, int(block.free().sum()) ** 2 // 100, progress)):
+        smoothed_newton(block, tol, progress)
+        progress.stalls += not exact and block.violation() > max(tol, block.noise())
     if exact:
         finish(block, progress)
     state.a[:], state.g[:] = block.a, block.gradient()
