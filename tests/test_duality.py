@@ -52,4 +52,4 @@ def test_weak_duality(seed):
 
 def test_a_negative_point_pulls_w_away_from_itself():
     points, labels = np.array([[1.0, 2], [4, 3]]), np.array([-1.0, 1])
-    assert_allclose(svmlib.weights_from_alpha(np.array([2.0, 2]), labels, points), [6, 2])
+    assert_array_equal(svmlib.weights_from_alpha(np.array([2.0, 2]), labels, points), [6, 2])
