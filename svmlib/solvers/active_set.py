@@ -10,14 +10,16 @@ from svmlib.solvers.progress import Progress
 
 def finish(block: Block, progress: Progress) -> None:
     """Put the free points on the margin, free the worst violators, and repeat while any remain."""
-    a, lo, hi = block.a, block.lo, block.hi
+    lo, hi = block.lo, block.hi
     seen: list[int] = []
-    for _ in range(100 + 10 * len(a)):
-        g, free = block.gradient(), block.free()
+    for _ in range(100 + 10 * len(lo)):
+        a, g, free = block.a, block.gradient(), block.free()
         error = violation(a, g, lo, hi)
         # In exact arithmetic no state comes back. If one keeps doing so, only rounding is left.
         seen.append(hash(free.tobytes() + (a == hi).tobytes()))
         if error <= block.noise() or seen.count(seen[-1]) > 5 or progress.spent:
+            if block.mend_sum():
+                continue
             return
         if not free.any() or np.ptp(g[free]) < error / 2:
             free[worst_pair(a, g, lo, hi)] = True

@@ -17,7 +17,7 @@ class Block(ABC):
     """Maximise p·a - ½ aᵀKa within lo <= a <= hi, keeping Σa as it is."""
 
     def __init__(self, p: Array, lo: Array, hi: Array, a: Array) -> None:
-        self.p, self.lo, self.hi = p, lo, hi
+        self.p, self.lo, self.hi, self.total = p, lo, hi, float(a.sum())
         self.restart(a)
 
     @abstractmethod
@@ -45,6 +45,14 @@ class Block(ABC):
     def free(self) -> Mask:
         """Which multipliers are strictly between their bounds."""
         return (self.lo < self.a) & (self.a < self.hi)
+
+    def mend_sum(self) -> bool:
+        """Restore Σa if it has kept the rounding of larger multipliers. Returns whether it had."""
+        drifted = abs(self.a.sum() - self.total) > 1e-13 * np.abs(self.a).sum()
+        if drifted:
+            free_first = np.argsort(~self.free(), kind="stable")
+            self.restart(rebalance(self.a, self.lo, self.hi, self.total, free_first))
+        return bool(drifted)
 
     def violation(self) -> float:
         """The KKT violation."""

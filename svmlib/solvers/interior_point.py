@@ -20,7 +20,7 @@ Solve = Callable[[Array], tuple[Array, float, Array]]
 
 def interior_point(block: Factored, progress: Progress) -> None:
     """Move the block close to its optimum, and put on its bound each multiplier that nears one."""
-    X, lo, hi, total = block.X, block.lo, block.hi, float(block.a.sum())
+    X, lo, hi = block.X, block.lo, block.hi
     block.a, block.w, b = (lo + hi) / 2, np.zeros_like(block.w), 0.0
     room = np.array([hi - block.a, hi - block.a])
     price = np.full(room.shape, np.ptp(block.p) or np.abs(X @ (hi @ X)).max()) + 1e-100
@@ -32,7 +32,7 @@ def interior_point(block: Factored, progress: Progress) -> None:
         # At most d + 1 points are free, unless the data are degenerate.
         if error < (1e-9 if free.sum() <= X.shape[1] + 1 else 1e-15) or progress.spent:
             break
-        solve = linearise(block, D, total)
+        solve = linearise(block, D)
         # Predict: aim at room × price = 0. Correct: aim at what that showed to be within reach.
         da, _, _, dprice, t = newton_step(solve, g - b, room, price, 0.0)
         reached = np.vdot(room + t * SIDE * da, price + t * dprice) / gap
@@ -49,7 +49,7 @@ def interior_point(block: Factored, progress: Progress) -> None:
         free = older_D > D
         progress.count("interior point", error)
     a = np.where(free, block.a.clip(lo, hi), np.where(room[0] < room[1], lo, hi))
-    block.restart(rebalance(a, lo, hi, total, np.argsort(D)))
+    block.restart(rebalance(a, lo, hi, block.total, np.argsort(D)))
 
 
 def newton_step(
@@ -63,11 +63,11 @@ def newton_step(
     return da, db, dw, dprice, float(1 / np.max([1, -growth.min(), -(dprice / price).min()]))
 
 
-def linearise(block: Factored, D: Array, total: float) -> Solve:
+def linearise(block: Factored, D: Array) -> Solve:
     """A solver of XΔw + DΔa + Δb = r, for steps that restore w = Xᵀa and Σa = total."""
     # Put Δa = (r - XΔw - Δb) / D into Δw = XᵀΔa + drift. Measuring X from its mean,
     # weighted by 1 / D, removes Δb and leaves d equations in Δw.
-    X, mass, missing = block.X, (1 / D).sum(), total - block.a.sum()
+    X, mass, missing = block.X, (1 / D).sum(), block.total - block.a.sum()
     mean, drift = (1 / D) @ X / mass, block.a @ X - block.w
     M = np.eye(len(mean))
     for i in range(0, len(D), 2048):

@@ -15,7 +15,7 @@ from svmlib.solvers.progress import Progress
 
 def smoothed_newton(block: Dense, tol: float, progress: Progress) -> None:
     """Bring the block's KKT violation down to tol, or as near as rounding allows."""
-    lo, hi, total, g = block.lo, block.hi, float(block.a.sum()), block.gradient()
+    lo, hi, g = block.lo, block.hi, block.gradient()
     free = block.free()
     c, b = block.a, float(np.median(g[free])) if free.any() else 0.0
     rho = float(np.median(hi - lo) / max(np.ptp(g), 1e-100))
@@ -24,7 +24,7 @@ def smoothed_newton(block: Dense, tol: float, progress: Progress) -> None:
     for _ in range(30):
         c, b, wish = minimise(block, c, b, rho, progress)
         a = wish.clip(lo, hi)
-        block.restart(rebalance(a, lo, hi, total, np.argsort(np.abs(wish - a))))
+        block.restart(rebalance(a, lo, hi, block.total, np.argsort(np.abs(wish - a))))
         rho *= 5
         drowned = rho * block.noise() > 1e-3 * np.abs(a).max()  # rho magnifies rounding
         if block.violation() <= tol or drowned or progress.spent:

@@ -114,3 +114,12 @@ def test_an_indefinite_kernel_ends_at_a_kkt_point(seed, coef0, C):
     margin = y * (np.tanh(X @ X.T + coef0) @ (model.alpha * y) + model.b)
     assert np.all(margin[model.alpha < C] >= 1 - 1e-8)
     assert np.all(margin[model.alpha > 0] <= 1 + 1e-8)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_multipliers_stay_in_balance_when_they_shrink_by_many_powers_of_ten(seed):
+    X, benign = load_breast_cancer(return_X_y=True)
+    order = np.random.default_rng(seed).permutation(len(X))
+    model = svmlib.fit(X[order], 2 * benign[order] - 1, C=1e14)
+    assert abs(model.alpha @ model.y) <= 1e-12 * model.alpha.sum()
+    assert model.certificate.relative_gap < 1e-9
