@@ -60,7 +60,7 @@ class Linear(Kernel):
         return X @ Z.T
 
     def diagonal(self, X: Array) -> Array:
-        return np.asarray(np.vecdot(X, X))
+        return np.vecdot(X, X)
 
     def weighted_sum(self, X: Array, Z: Array, a: Array) -> Array:
         """Σ_j a[j] x·Z[j] = x·(Σ_j a[j] Z[j]), which needs no Gram matrix."""
@@ -173,7 +173,7 @@ class Precomputed(Kernel):
     K: Array
 
     def __call__(self, X: Points, Z: Points) -> Array:
-        return np.asarray(self.K[np.ix_(X, Z)])
+        return self.K[np.ix_(X, Z)]
 
 
 @dataclass(frozen=True)

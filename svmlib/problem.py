@@ -35,7 +35,7 @@ class Problem:
     @property
     def centre(self) -> Array:
         """The origin from which a linear fit keeps most digits. If Σa = 0 it changes only b."""
-        return np.asarray(self.X.mean(axis=0) * (self.total == 0))
+        return self.X.mean(axis=0) * (self.total == 0)
 
     def check_kernel(self) -> None:
         """Refuse a kernel that overflows on these points, or is not symmetric on a sample."""

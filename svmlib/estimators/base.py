@@ -87,8 +87,7 @@ class KernelMachine(BaseEstimator):
         check_is_fitted(self)
         points = read_points(self, X, reset=False)
         sums = self._kernel_sums(points) if self._w is None else points @ self._w.T
-        scores: Array = sums + self.intercept_
-        return scores
+        return sums + self.intercept_
 
     def _kernel_sums(self, X: Points, part: slice = slice(None)) -> Array:
         """Σ a k(x_i, x) over the given support vectors, for each row a of `dual_coef_`."""

@@ -21,8 +21,7 @@ def read_points(model: Any, X: Any, *, reset: bool) -> Points:
     own = callable(model.kernel) and not getattr(model.kernel, "proven", False)
     if own and getattr(X, "ndim", 1) == 1 and np.asarray(X, dtype=object).ndim == 1:
         return np.asarray(X, dtype=object)
-    points: Points = validate_data(model, X, reset=reset, dtype=np.float64, order="C")
-    return points
+    return validate_data(model, X, reset=reset, dtype=np.float64, order="C")
 
 
 def read_targets(y: ArrayLike | None, n: int) -> NDArray[Any]:

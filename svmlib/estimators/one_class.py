@@ -64,8 +64,7 @@ class OneClassSVM(OutlierMixin, KernelMachine):
 
     def score_samples(self, X: ArrayLike) -> Array:
         """The score without its intercept."""
-        scores: Array = self.decision_function(X) + self.offset_
-        return scores
+        return self.decision_function(X) + self.offset_
 
     def predict(self, X: ArrayLike) -> Indices:
         """+1 for an inlier, which includes the boundary, and -1 for an outlier."""

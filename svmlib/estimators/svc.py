@@ -125,8 +125,7 @@ class SVC(ClassifierMixin, KernelMachine):
             lead[:, i] += f
             lead[:, j] -= f
         # Squeezed into (-1/3, 1/3), the summed scores can settle a tie but not overturn a vote.
-        tally: Array = votes + break_ties * lead / (3 * (np.abs(lead) + 1))
-        return tally
+        return votes + break_ties * lead / (3 * (np.abs(lead) + 1))
 
     def _kernel_sums(self, X: Points, part: slice = slice(None)) -> Array:
         sum_over, ends = super()._kernel_sums, np.r_[0, self.n_support_.cumsum()]

@@ -28,7 +28,15 @@ def heat_map(
     spread = np.ptp(scores) or 1.0
     image.set_clim(scores.min() - 0.05 * spread, scores.max() + 0.6 * spread)
     for (row, column), score in np.ndenumerate(scores):
-        ax.text(column, row, f"{score:.{digits}f}", ha="center", va="center", color=INK, fontsize=9)
+        ax.text(
+            float(column),
+            float(row),
+            f"{score:.{digits}f}",
+            ha="center",
+            va="center",
+            color=INK,
+            fontsize=9,
+        )
     ax.set_xticks(range(len(gammas)), [f"{gamma:.3g}" for gamma in gammas])
     ax.set_yticks(range(len(Cs)), [f"{C:g}" for C in Cs])
     ax.set(xlabel=r"$\gamma$", ylabel="$C$")
@@ -45,7 +53,15 @@ def confusion(counts: ArrayLike, classes: Sequence[object], ax: Axes | None = No
     shares = counts / counts.sum(axis=1, keepdims=True).clip(min=1)
     ax.imshow(np.sqrt(shares), cmap="Greens", vmin=0, vmax=1.8)  # the root shows rare mistakes
     for row, column in np.argwhere(counts):
-        ax.text(column, row, counts[row, column], ha="center", va="center", color=INK, fontsize=9)
+        ax.text(
+            float(column),
+            float(row),
+            counts[row, column],
+            ha="center",
+            va="center",
+            color=INK,
+            fontsize=9,
+        )
     # Without parse_math=False, a name with two dollar signs would be set as mathematics.
     ax.set_xticks(range(len(names)), names, parse_math=False)
     ax.set_yticks(range(len(names)), names, parse_math=False)

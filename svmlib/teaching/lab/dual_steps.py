@@ -29,8 +29,7 @@ def _rbf(X: Array, Z: Array, gamma: float) -> Array:
 
 
 def _squares(X: Array, Z: Array) -> Array:
-    squares: Array = ((X[:, None] - Z) ** 2).sum(axis=2)
-    return squares
+    return ((X[:, None] - Z) ** 2).sum(axis=2)
 
 
 SIGMA = "You treat `gamma` as a width, like Chapter 9's σ. A larger γ makes the bump narrower."
