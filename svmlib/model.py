@@ -49,7 +49,7 @@ class Model:
 
     @property
     def support(self) -> Indices:
-        """The row numbers of the support vectors: the points with α > 0."""
+        """The row numbers of the support vectors, which are the points with α > 0."""
         return np.flatnonzero(self.alpha > 0)
 
     @property
