@@ -98,9 +98,9 @@ def file_jobs(paths: list[Path]) -> Iterator[Job]:
 
 
 def seconds(call: Callable[[], object]) -> float:
-    """The best CPU time of up to ten runs, with no new run begun after half a second."""
+    """The best CPU time of up to ten runs, with no new run begun after five seconds."""
     times: list[float] = []
-    while len(times) < 10 and sum(times) < 0.5:
+    while len(times) < 10 and sum(times) < 5:
         start = time.process_time()
         call()
         times.append(time.process_time() - start + 1e-6)
@@ -132,16 +132,6 @@ def measure(job: Job, library: str) -> dict[str, Any] | None:
     }
 
 
-def best_of_rounds(job: Job, pool: ProcessPoolExecutor) -> list[dict[str, Any]]:
-    """A row for each library. They take turns, so that a slow spell of the machine hits all."""
-    rows = list(filter(None, pool.map(partial(measure, job), MODELS)))
-    more_rounds = 2 if max(row["fit"] for row in rows) < 20 else 0
-    for row in rows * more_rounds:
-        again = pool.submit(measure, job, row["library"]).result() or row
-        row |= {key: min(row[key], again[key]) for key in ("fit", "predict")}
-    return rows
-
-
 def main(arguments: list[str]) -> None:
     """Run the jobs, print a line for each fit, and save the results if asked."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -156,7 +146,7 @@ def main(arguments: list[str]) -> None:
     rows = []
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         for job in jobs:
-            for row in best_of_rounds(job, pool):
+            for row in filter(None, pool.map(partial(measure, job), MODELS)):
                 rows.append(row)
                 name = "{data} {n}×{d} {kernel} C={C:g}".format_map(row)
                 figures = "{library:>10}{fit:10.4f}{predict:11.4f}{memory:9.0f}".format_map(row)
