@@ -66,7 +66,7 @@ def test_figures_have_alt_text_and_no_markup_shows_as_text(site_folder, document
         assert len(image.get("alt", "").split()) >= 5, image["src"][:80]
     for text in article.find_all(string=re.compile(r"\$|\*\*|\]\(|<Axes|np\.float64\(")):
         assert text.find_parent(["code", "style"]) or text.find_parent(
-            class_=["math", "cell_input", "highlight-python", "highlight-bash"]
+            class_=["math", "sig", "cell_input", "highlight-python", "highlight-bash"]
         ), text
     assert (site_folder / path).stat().st_size < 2_000_000
 
