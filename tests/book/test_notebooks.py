@@ -57,3 +57,10 @@ def test_every_public_name_has_a_docstring_and_is_used_in_a_notebook():
         for name in module.__all__:
             assert getattr(module, name).__doc__, name
             assert re.search(rf"\b{name}\b", code), f"no notebook uses {name}"
+
+
+@each_notebook
+def test_a_formula_in_a_box_is_on_one_line(path):
+    # JupyterLab would set the ">" of each further line as mathematics.
+    for cell in NOTEBOOKS[path].cells:
+        assert not re.search(r"(?m)^> *\$\$ *$", cell.source)
