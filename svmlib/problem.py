@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmlib.arrays import EPS, Array, Indices, Points
+from svmlib.arrays import EPS, Array, Indices, Mask, Points
 from svmlib.kernels import Kernel
 
 
@@ -92,6 +92,11 @@ def one_class(kernel: Kernel, X: Points, weight: Array, nu: float) -> Problem:
 def rounding(p: Array, lengths: Array, a: Array) -> float:
     """The rounding error of g = p - Ka: eps times a bound on its terms, by Cauchy-Schwarz."""
     return float(EPS * (np.abs(p).max() + lengths.max() * (lengths @ np.abs(a))))
+
+
+def free(a: Array, lo: Array, hi: Array) -> Mask:
+    """Which multipliers are strictly between their bounds."""
+    return (lo < a) & (a < hi)
 
 
 def intercept_bounds(a: Array, g: Array, lo: Array, hi: Array) -> tuple[float, float]:

@@ -59,8 +59,7 @@ class KernelMachine(BaseEstimator):
         if self.verbose:
             print(f"done after {progress.steps:,} steps, relative gap {proof.relative_gap:.1e}")
         if not proof.meets(self.tol):
-            cut_short = progress.steps >= progress.limit
-            remedy = "Raise max_iter" if cut_short else "Scale the features or lower C"
+            remedy = "Raise max_iter" if progress.at_limit else "Scale the features or lower C"
             warnings.warn(
                 f"The fit stopped after {progress.steps:,} steps with a duality gap of "
                 f"{proof.gap:.3g} (relative {proof.relative_gap:.1e}) and a KKT violation of "

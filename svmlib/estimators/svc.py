@@ -114,8 +114,7 @@ class SVC(ClassifierMixin, KernelMachine):
         scores = self._scores(X)
         if len(self.classes_) == 2:
             return self.classes_.take(scores[:, 0] >= 0)
-        winner: Indices = self._votes(scores, self.break_ties).argmax(axis=1)
-        return self.classes_.take(winner)
+        return self.classes_.take(self._votes(scores, self.break_ties).argmax(axis=1))
 
     def _votes(self, scores: Array, break_ties: bool) -> Array:
         votes, lead = np.zeros((2, len(scores), len(self.classes_)))

@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from svmlib.arrays import EPS, Array, Indices, Mask
-from svmlib.problem import rounding, violation
+from svmlib.problem import free, rounding, violation
 
 
 class Block(ABC):
@@ -44,7 +44,7 @@ class Block(ABC):
 
     def free(self) -> Mask:
         """Which multipliers are strictly between their bounds."""
-        return (self.lo < self.a) & (self.a < self.hi)
+        return free(self.a, self.lo, self.hi)
 
     def mend_sum(self) -> bool:
         """Restore Σa if it has kept the rounding of larger multipliers. Returns whether it had."""

@@ -20,9 +20,14 @@ class Progress:
     printed: float = field(default=-np.inf, init=False)
 
     @property
+    def at_limit(self) -> bool:
+        """Whether the steps that the caller allowed are used up."""
+        return self.steps >= self.limit
+
+    @property
     def spent(self) -> bool:
         """Whether the fit must stop: at the limit, or after rounding has stalled many blocks."""
-        return self.steps >= self.limit or self.stalls > 30
+        return self.at_limit or self.stalls > 30
 
     def count(self, stage: str, error: float) -> None:
         """Record one step of a stage, with that stage's measure of what is left to do."""

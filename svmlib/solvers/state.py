@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmlib.arrays import Array, Indices, Mask
-from svmlib.problem import Problem, intercept, rounding, violation
+from svmlib.problem import Problem, free, intercept, rounding, violation
 from svmlib.solvers.block import Dense
 
 
@@ -19,7 +19,7 @@ class State:
 
     def free(self) -> Mask:
         """Which multipliers are strictly between their bounds."""
-        return (self.problem.lo < self.a) & (self.a < self.problem.hi)
+        return free(self.a, self.problem.lo, self.problem.hi)
 
     def violation(self) -> float:
         """The KKT violation."""

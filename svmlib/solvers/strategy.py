@@ -80,7 +80,7 @@ def solve_hard_margin(problem: Problem, tol: float, progress: Progress) -> Solut
         soft = replace(problem, lo=problem.lo.clip(min=-C), hi=problem.hi.clip(max=C))
         found = solve_boxed(soft, tol, progress)
         alpha = np.abs(found.a)
-        if alpha.max() < C or progress.steps >= progress.limit:
+        if alpha.max() < C or progress.at_limit:
             return found
         # 2α / Σα weights one point in each hull, and the two are 2‖w‖ / Σα apart.
         norm2 = found.a @ (found.scores - found.b) if found.w is None else found.w @ found.w
