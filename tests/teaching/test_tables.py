@@ -41,6 +41,12 @@ def birds():
     return load_penguins().iloc[::4].replace("Dream", "Drømmeøya").reset_index(drop=True)
 
 
+@pytest.mark.parametrize("index", [1000.0 * np.arange(N) ** 2, np.arange(N)[::-1], ["same"] * N])
+def test_a_data_frame_keeps_all_its_rows_whatever_its_index(index):
+    frame = pd.DataFrame({"class": CLASSES, "size": SIZES}, index=index)
+    assert read(frame, "class").y.tolist() == CLASSES
+
+
 def assert_holds(table, birds):
     assert table.y.tolist() == birds["species"].tolist()
     assert table.X["island"].tolist() == birds["island"].tolist()

@@ -43,7 +43,8 @@ def load(settings: Settings) -> pd.DataFrame:
     """Every cell as text, the header included. A file past the limit is not read to its end."""
     file, most = settings.file, None if settings.sample else MAX_LINES
     if isinstance(file, pd.DataFrame):
-        text = file[:most].astype(str).mask(file[:most].isna().to_numpy(), "")
+        head = file.iloc[:most]
+        text = head.astype(str).mask(head.isna().to_numpy(), "")
         return pd.DataFrame([list(map(str, file.columns)), *text.to_numpy().tolist()])
     options: dict[str, Any] = {"header": None, "dtype": str, "na_filter": False, "nrows": most}
     options["skiprows"] = settings.skip_lines
@@ -53,7 +54,7 @@ def load(settings: Settings) -> pd.DataFrame:
             options |= {"skip_blank_lines": False, "skipinitialspace": True}
             return pd.read_csv(file, engine="python", **options)
         sheets = pd.read_excel(file, [settings.sheet] if settings.sheet else None, **options)
-    named = [s for s in sheets.values() if gist(settings.target) in map(gist, s[:1].values.flat)]
+    named = [s for s in sheets.values() if gist(settings.target) in map(gist, s.values[:1].flat)]
     if len(found := named or [sheet for sheet in sheets.values() if not sheet.empty]) != 1:
         raise TableError(f"Which sheet holds the table? Set sheet to one of {list(sheets)}.")
     return found[0].fillna("")  # where a formula failed
@@ -76,7 +77,7 @@ def rows_of(cells: pd.DataFrame, settings: Settings, notes: list[str]) -> pd.Dat
     first, header = rows.iloc[0].fillna(""), settings.header
     if not settings.separator and settings.is_text and first.str.contains("[;\t]").any():
         raise TableError(f"A cell of the first line still holds a semicolon or a tab. {LAYOUT}")
-    heads = rows.index[:30][rows[:30].map(gist).eq(gist(settings.target)).any(axis=1)]
+    heads = rows.index[:30][rows.head(30).map(gist).eq(gist(settings.target)).any(axis=1)]
     if header is True and len(heads) == 1 and heads[0] != rows.index[0]:
         raise TableError(f"The names seem to be in row {heads[0]}. Set skip_lines={heads[0] - 1}.")
     given = first if header is True else header or [""] * len(first)
