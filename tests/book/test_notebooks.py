@@ -39,8 +39,19 @@ def test_it_is_in_the_table_of_contents_and_needs_no_myst(path):
 @each_notebook
 def test_each_claim_has_an_assertion_of_its_own(path):
     for cell in filter(claims, NOTEBOOKS[path].cells):
-        code = ast.unparse(ast.parse(cell.source))  # without the comments
-        assert len(claims(cell)) <= min(3, len(re.findall(r"assert|raises", code)))
+        assert len(claims(cell)) <= 3
+        for tag in claims(cell):
+            # A claim owns the code from its comment to the next blank line or comment.
+            comment = rf"^ *# {tag.removeprefix('claim:')}: .*\n(?: *#.*\n)*"
+            own = re.search(comment + r"((?: *[^#\s].*\n?)*)", cell.source, re.M)
+            assert own and re.search(r"(?m)^ *(with )?[\w.]*(assert|raises)", own[1]), tag
+
+
+@each_notebook
+def test_it_is_stored_without_outputs(path):
+    # A download is this very file, and an output could give an answer away.
+    for cell in NOTEBOOKS[path].cells:
+        assert not cell.get("outputs") and not cell.get("execution_count"), cell.source
 
 
 def test_no_claim_is_tagged_twice():
