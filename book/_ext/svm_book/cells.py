@@ -11,6 +11,7 @@ from sphinx.application import Sphinx
 FOLDS = {
     "check": ("hide-cell", "the check"),
     "figure": ("hide-input", "the code"),
+    "setup": ("hide-cell", "the imports"),
 }
 """For a cell tag of ours: MyST-NB's tag, and what the fold is said to hold."""
 
