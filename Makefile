@@ -1,54 +1,79 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
+# The versions that are known to work. `make book CONSTRAINTS=` takes the newest instead.
+CONSTRAINTS ?= constraints.txt
+INSTALL := $(BIN)/python -m pip install $(CONSTRAINTS:%=--constraint %)
 # The matrices are small and the tests run side by side, so more threads only compete.
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 
-.PHONY: book serve test lab pdf bench test-site lint clean
+# CI runs every notebook afresh, and fails on a warning that a reader's build only prints.
+ifdef CI
+STRICT_BUILD := --all --warningiserror --keep-going
+STRICT_TESTS := -W error::DeprecationWarning -W error::FutureWarning
+endif
 
-book: .venv/reader
+.PHONY: book serve test lab pdf bench test-site test-oldest lint lock clean
+
+book: $(VENV)/reader
 	$(BIN)/python book/_tools/stage_runtime.py
-	$(ONE_THREAD) $(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going
+	$(ONE_THREAD) $(BIN)/jupyter-book build . --nitpick $(STRICT_BUILD)
 	@echo "To read the book, run: make serve"
 
 serve:
 	$(PYTHON) book/_tools/serve.py
 
-test: .venv/reader
-	$(ONE_THREAD) $(BIN)/pytest --numprocesses auto
+test: $(VENV)/reader
+	$(ONE_THREAD) $(BIN)/pytest --numprocesses auto $(STRICT_TESTS)
 
-lab: .venv/reader
+lab: $(VENV)/reader
 	$(BIN)/jupyter lab book/welcome.ipynb
 
 # The pages link to the PDF only in a build that goes on to print it.
 pdf: export BOOK_PDF := svm-book.pdf
-pdf: .venv/contributor book
+pdf: $(VENV)/contributor book
 	$(BIN)/python book/_tools/print_pdf.py _build/html _build/$(BOOK_PDF)
 	cp _build/$(BOOK_PDF) _build/html
 
-bench: .venv/reader
-	$(BIN)/python tests/benchmark.py $(ARGS)
+bench: $(VENV)/reader
+	$(BIN)/python book/_tools/benchmark.py $(ARGS)
 
-test-site: .venv/contributor node_modules pdf
+test-site: $(VENV)/contributor node_modules pdf
 	$(ONE_THREAD) $(BIN)/pytest tests/site --numprocesses 2 --dist loadfile
 
-lint: .venv/contributor node_modules
+# The same tests on Python 3.11, with the oldest libraries that pyproject.toml allows.
+OLDEST := .envs/oldest
+OLDEST_PYTHON ?= 3.11
+test-oldest: $(VENV)/contributor
+	$(BIN)/uv venv --clear --python $(OLDEST_PYTHON) $(OLDEST)
+	$(BIN)/uv pip compile --quiet --python $(OLDEST) --resolution lowest-direct --no-deps \
+		pyproject.toml --extra chapters --output-file $(OLDEST)/floors.txt
+	$(BIN)/uv pip install --python $(OLDEST) --constraints $(OLDEST)/floors.txt -r requirements.txt
+	$(ONE_THREAD) PYTHONWARNINGS=error::FutureWarning $(OLDEST)/bin/pytest --numprocesses auto
+
+lint: $(VENV)/contributor node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	npm run lint
 
+lock: $(VENV)/contributor
+	$(BIN)/uv pip compile requirements-dev.txt --quiet --upgrade --universal --python-version 3.11 \
+		--no-emit-package svmlib --no-annotate --custom-compile-command "make lock" \
+		--output-file constraints.txt
+
 clean:
 	rm -rf _build
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/reader: requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -r requirements.txt
+$(VENV)/reader: requirements.txt pyproject.toml $(CONSTRAINTS) | $(BIN)/python
+	$(INSTALL) -r requirements.txt
 	touch $@
 
-.venv/contributor: requirements-dev.txt .venv/reader
-	$(BIN)/python -m pip install -r requirements-dev.txt
+$(VENV)/contributor: requirements-dev.txt $(VENV)/reader
+	$(INSTALL) -r requirements-dev.txt
 	touch $@
 
 node_modules: package-lock.json

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from numpy.testing import assert_array_equal
 
-from tests import benchmark
+from book._tools import benchmark
 from tests.oracle import clouds
 
 SQUARE = "-1\n1 1:1\n1 2:1\n1 1:1 2:1\n"
@@ -41,7 +41,7 @@ def test_the_three_searches_find_the_same_best_score(monkeypatch):
 
 
 def test_it_can_be_imported_without_the_module_that_windows_lacks():
-    program = "import sys; sys.modules['resource'] = None; import tests.benchmark"
+    program = "import sys; sys.modules['resource'] = None; import book._tools.benchmark"
     subprocess.run([sys.executable, "-c", program], cwd=Path(__file__).parents[1], check=True)
 
 

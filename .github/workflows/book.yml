@@ -4,23 +4,36 @@ on:
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: "17 5 1 * *" # monthly, with the newest libraries
 
 permissions:
   contents: read
 
 jobs:
-  test:
+  # The site's address. It is empty if Pages is not enabled, or if this run publishes nothing.
+  address:
     runs-on: ubuntu-latest
     permissions:
-      contents: read
       pages: read
+    outputs:
+      url: ${{ steps.pages.outputs.base_url }}
+    steps:
+      - if: github.event_name == 'push'
+        id: pages
+        uses: actions/configure-pages@v6
+        continue-on-error: true
+
+  test:
+    needs: address
+    runs-on: ubuntu-latest
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.12", "3.13", "3.14"]
     env:
-      # One build is published. The other tests the book as it is built with no address.
-      PUBLISH: ${{ github.event_name == 'push' && matrix.python == '3.13' }}
+      # One build is published. The others test the book as it is built with no address.
+      BOOK_SITE_URL: ${{ matrix.python == '3.14' && needs.address.outputs.url || '' }}
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
@@ -29,24 +42,22 @@ jobs:
       - uses: actions/setup-node@v7
         with:
           node-version: 22
-      - if: env.PUBLISH == 'true'
-        id: pages
-        uses: actions/configure-pages@v6
       - run: bash .ci/run
         env:
-          BOOK_SITE_URL: ${{ steps.pages.outputs.base_url }}
+          PYTHON: python
+          CONSTRAINTS: ${{ github.event_name != 'schedule' && 'constraints.txt' || '' }}
           # Binder cannot read a private repository.
           BOOK_REPOSITORY_URL: >-
-            ${{ env.PUBLISH == 'true' && github.event.repository.visibility == 'public'
+            ${{ env.BOOK_SITE_URL && github.event.repository.visibility == 'public'
             && github.event.repository.html_url || '' }}
-      - if: env.PUBLISH == 'true'
+      - if: env.BOOK_SITE_URL
         uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
 
   publish:
-    if: github.event_name == 'push'
-    needs: test
+    if: needs.address.outputs.url
+    needs: [address, test]
     runs-on: ubuntu-latest
     concurrency: pages
     permissions:
