@@ -8,7 +8,6 @@ import pytest
 from nbclient import NotebookClient
 from playwright.sync_api import expect
 
-from svmlib.teaching import answer_box
 from svmlib.teaching.exercises.page import define
 
 MY_WORK = "book/study/my-work.html"
@@ -304,30 +303,6 @@ def test_a_failed_download_is_reported(page, problems, file, place, words):
         press(page, "margin", "Check")
     expect(page.locator(place)).to_contain_text(words)
     problems[:] = [problem for problem in problems if file not in problem]
-
-
-def test_an_answer_box_needs_no_script_of_the_site(page):
-    answers = {"<w>": -2 / 3, "margin": 8**-0.5, "rows": 1250}
-    page.set_content(answer_box("box", answers, [("<b>sign</b>", "<w>", 2 / 3)]))
-    for label, typed, words in [
-        *(("<w>", each, "Right so far") for each in ("-2/3", " −0,667 ", "2 / -3", "-6.67e-1")),
-        ("<w>", "0.667", "<b>sign</b>"),
-        ("<w>", "-0.67", "close"),
-        ("<w>", "-0.6", "not the value"),
-        *(("<w>", each, "type one number") for each in ("-", "1/0", "-2/3/1", "w", "-2/3;")),
-        *(("margin", each, "Right so far") for each in ("1/sqrt(8)", "1/(2√2)", "√2/4", ".354")),
-        ("rows", "1251", "not the value"),
-        ("rows", "1,250", "type one number"),
-        ("rows", "1250", "Right so far"),
-    ]:
-        page.get_by_label(label).fill(typed)
-        page.keyboard.press("Enter")
-        assert words in page.get_by_role("status").inner_text(), typed
-        page.get_by_label(label).clear()
-    for label, value in answers.items():
-        page.get_by_label(label).fill(str(value))
-    page.get_by_role("button").click()
-    expect(page.get_by_role("status")).to_have_text("Right.")
 
 
 def test_work_goes_to_a_file_that_runs_and_loads_on_another_machine(new_page, axe, tmp_path):

@@ -11,11 +11,13 @@ from svmlib.teaching.output import Html
 
 # Inline, because a notebook's output can rely on no script of the page.
 SCRIPT = (files("svmlib.teaching.exercises") / "boxes.js").read_text("utf-8")
-# JupyterLab would take Enter for itself.
-ON_ENTER = """if (event.key == 'Enter' && !event.shiftKey) {
+# JupyterLab would take Enter for itself. Merely leaving a field checks nothing, since a verdict
+# would move the page under the click that left it.
+ON_ENTER = """if (event.key == 'Enter' && !event.shiftKey && event.target.matches('input')) {
   event.stopPropagation();
-  this.dispatchEvent(new Event('change'));
+  this.querySelector('button').click();
 }"""
+FORMS = "Type a number (2.75 or 2,75) or arithmetic: -(4/7), 10^-3, sqrt(3), ln(5), exp(2)."
 
 
 def answer_box(
@@ -27,7 +29,8 @@ def answer_box(
     """A box for each label in `answers`, and a button that checks them.
 
     An `int` must be met exactly, and a `float` to three significant digits, unless a relative
-    `tolerance` allows more. A mistake is ``(hint, label, wrong value)``.
+    `tolerance` allows more. A mistake is ``(hint, label, wrong value)``. The box itself
+    recognises a wrong sign.
     """
     if not answers or not all(map(isfinite, answers.values())):
         raise ValueError(f"The box {name} needs finite answers, got {answers}.")
@@ -43,16 +46,27 @@ def answer_box(
         ]
         fields.append(
             f'<label style="display: inline-block; margin: 0 1em 0.4em 0">{escape(label)} = '
-            f'<input size="8" autocomplete="off" autocapitalize="off" spellcheck="false" '
+            f'<input size="10" autocomplete="off" autocapitalize="off" spellcheck="false" '
             f'name="{escape(label)}" data-key="{escape(json.dumps(key))}"></label> '
         )
     return Html(
         f'<div class="answer-box" role="group" aria-label="Your answer" data-name="{escape(name)}" '
-        f'onkeydown="{ON_ENTER}" onchange="{escape(SCRIPT)}; mark(this)">'
+        f'onkeydown="{ON_ENTER}"><small style="display: block; margin-bottom: 0.4em">'
+        f"{FORMS} {_precision(answers, tolerance)}</small>"
         f'{"".join(fields)}<button type="button" '
-        """onclick="this.parentNode.dispatchEvent(new Event('change'))">Check</button>"""
+        f'onclick="{escape(SCRIPT)}; mark(this.parentNode)">Check</button>'
         '<p role="status"></p></div>'
     )
+
+
+def _precision(answers: Mapping[str, float], tolerance: float) -> str:
+    """How exact the answers must be, in words that do not tell which of them are whole."""
+    if tolerance:
+        return f"Come within {100 * tolerance:g}% of the value."
+    large_count = any(
+        isinstance(value, Integral) and abs(value) > 999 for value in answers.values()
+    )
+    return f"If you round, keep three significant digits{', and all of a count' * large_count}."
 
 
 def _leeway(value: float, tolerance: float) -> float:

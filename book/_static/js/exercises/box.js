@@ -2,13 +2,23 @@
 
 import { asideFold } from "./aside.js";
 import { element } from "./dom.js";
-import { UNSAVED, watch } from "./store.js";
+import { UNSAVED, Work, watch } from "./store.js";
 
 /**
- * @param {HTMLElement} box
- * @param {import("./store.js").Work} work
+ * Bind a box to the store, at any time: it gets back what was typed, and its mark.
+ * @param {HTMLElement} box An `.answer-box`, as `answer_box` writes it.
+ * @param {string} key The page's name in the store.
  */
-export function keepBox(box, work) {
+export function keepBox(box, key) {
+  const task = { name: box.dataset.name ?? "", title: "", starter: "", check: "", definition: "" };
+  const page = {
+    key,
+    title: "",
+    url: "",
+    tasks: [{ ...task, kind: /** @type {const} */ ("answer") }],
+  };
+  const work = new Work(page, page.tasks[0]);
+  const check = box.querySelector("button");
   const inputs = [...box.querySelectorAll("input")];
   const warning = Object.assign(element("div", "exercise-warning"), { role: "alert" });
   let base = "";
@@ -26,7 +36,7 @@ export function keepBox(box, work) {
     clearVerdict();
     work.write(base, before);
   });
-  box.addEventListener("change", () => {
+  check?.addEventListener("click", () => {
     work.mark({ [work.task.name]: base }, box.dataset.status === "passed");
   });
   watch(() => {
@@ -39,6 +49,6 @@ export function keepBox(box, work) {
       input.value = line?.slice(label.length) ?? "";
     }
     clearVerdict();
-    if (work.passed) box.dispatchEvent(new Event("change"));
+    if (work.passed) check?.click();
   });
 }

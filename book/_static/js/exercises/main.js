@@ -21,7 +21,7 @@ const starters = [];
 for (const task of page.tasks) {
   const cell = document.getElementsByClassName(`tag_task-${task.name}`)[0];
   const box = cell.querySelector(".answer-box");
-  if (box instanceof HTMLElement) keepBox(box, new Work(page, task));
+  if (box instanceof HTMLElement) keepBox(box, page.key);
   else starters.push([cell, new Work(page, task)]);
 }
 
