@@ -9,7 +9,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import bootstrap
 from sklearn import metrics
+from sklearn.compose import ColumnTransformer
 
 from svmlib.teaching.tables import Settings
 
@@ -143,3 +145,41 @@ def test_a_quantity_is_predicted_in_its_own_units(tmp_path, monkeypatch):
     assert f"root mean squared error of {error:,.0f} " in text
     assert f"{metrics.r2_score(truth, predicted):.3f} linear SVM" in text
     assert "No single column" in text and "Residuals" in text and "AUC" not in text
+
+
+def test_no_model_learns_from_a_test_row(visits, monkeypatch):
+    learned_from, fit = set(), ColumnTransformer.fit_transform
+
+    def watched(self, X, *args, **options):
+        learned_from.update(X.index)
+        return fit(self, X, *args, **options)
+
+    monkeypatch.setattr(ColumnTransformer, "fit_transform", watched)  # each model's first step
+    names = run("report.compare(", SMALL_GRID, file=visits, target="ill", group="patient")
+    assert learned_from == set(names["y"].index) - set(names["predicted"].index)
+
+
+def test_the_summary_says_which_models_are_better_and_which_worse(tmp_path, monkeypatch):
+    # Two steps make a box. A tree finds it exactly, a smooth curve roughly, and a line not at all.
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    x, z = rng.integers(-4, 5, 240), rng.normal(size=240)
+    frame = pd.DataFrame({"x": x, "z": z, "y": (abs(x) < 3) + rng.normal(0, 0.01, 240)})
+    run(edits=SMALL_GRID, file=frame, target="y")
+    assert "The SVM does better than linear SVM and ridge regression." in report_text()
+    assert "The SVM does worse than gradient boosting." in report_text()
+
+
+def test_the_intervals_resample_patients_and_not_their_visits(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng, patient = np.random.default_rng(0), np.repeat(range(80), 5)
+    x, own = rng.normal(size=(2, 80))[:, patient] + rng.normal(0, 0.01, (2, 400))
+    frame = pd.DataFrame({"patient": patient, "x": x, "y": x + own})
+    names = run(edits=SMALL_GRID, file=frame, target="y", group="patient")
+    squares = (names["predicted"]["SVM"] - names["y"]).dropna() ** 2
+    each = squares.groupby(patient[squares.index - 2]).mean()
+    expected = bootstrap([each], np.mean, method="percentile", random_state=0).confidence_interval
+    reported = re.search(r"95% interval ([\d.]+) to ([\d.]+)", report_text()).groups()
+    for low, high in [map(float, reported), names["results"].loc["SVM", ["low", "high"]]]:
+        # Resampled visits would give 1 / √5 of the width. The rest is the noise of resampling.
+        assert high - low == pytest.approx(np.ptp(np.sqrt(expected)), rel=0.15)
