@@ -14,6 +14,28 @@ Number = int | float | np.integer | np.floating
 
 FEW_ROWS = 9
 """Enough rows for a median that a wild cell or two cannot move."""
+FILLED = 0.05
+"""With more than this share of nonzero entries, columns are quicker to multiply in full."""
+
+
+def is_sparse(X: Points) -> bool:
+    """Whether X is one of SciPy's sparse arrays. Asking so needs no import of SciPy."""
+    return hasattr(X, "toarray")
+
+
+def is_filled(X: Points) -> bool:
+    """Whether X is dense, or has so few zeros that it would take little more room if it were."""
+    return not is_sparse(X) or X.nnz > FILLED * X.shape[0] * X.shape[1]
+
+
+def dense(X: Points) -> Any:
+    """X with its zeros written out."""
+    return X.toarray() if is_sparse(X) else X
+
+
+def squared_lengths(X: Points) -> Array:
+    """‖x‖² for each row x of X."""
+    return X.squared_lengths() if is_sparse(X) else np.vecdot(X, X, dtype=np.float64)
 
 
 def spans(n: int, size: int) -> list[slice]:
@@ -29,8 +51,8 @@ def central(X: Array) -> Array:
 
 def as_points(X: ArrayLike, features: int | None = None) -> Array:
     """X as a finite float64 array of shape (n, d), where d must equal `features` if given."""
-    if hasattr(X, "toarray"):
-        raise ValueError("Sparse input is not supported. Pass X.toarray().")
+    if is_sparse(X):
+        raise ValueError("Sparse input needs svmlib.SVC. Use that, or pass X.toarray().")
     points = np.asarray(X, dtype=np.float64)
     if points.ndim != 2 or points.size == 0:
         raise ValueError(

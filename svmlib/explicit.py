@@ -4,7 +4,7 @@ from math import comb, sqrt
 
 import numpy as np
 
-from svmlib.arrays import Array, Points, spans
+from svmlib.arrays import Array, Points, dense, is_filled, spans
 from svmlib.features import polynomial_features
 from svmlib.geometry import score
 from svmlib.kernels import Kernel, Linear, Polynomial
@@ -26,7 +26,7 @@ LOST = 1e10
 def worth_writing_out(kernel: Kernel, X: Points, C: float) -> bool:
     """Whether a fit at the cost C does better with the features of X than with its Gram matrix."""
     if not (isinstance(kernel, Polynomial) and kernel.proven):
-        return isinstance(kernel, Linear)
+        return isinstance(kernel, Linear) and is_filled(X)
     n, size = len(X), comb(X.shape[1] + (kernel.coef0 > 0) + kernel.degree - 1, kernel.degree)
     if size > MAX_FEATURES or n * size > MAX_ENTRIES:
         return False
@@ -37,6 +37,7 @@ def worth_writing_out(kernel: Kernel, X: Points, C: float) -> bool:
 
 def features(kernel: Kernel, X: Array) -> Array:
     """φ(x) for each row x of X, for the linear or a polynomial kernel."""
+    X = dense(X)
     if isinstance(kernel, Polynomial):
         return polynomial_features(sqrt(kernel.gamma) * X, kernel.degree, kernel.coef0)
     return X
@@ -44,5 +45,7 @@ def features(kernel: Kernel, X: Array) -> Array:
 
 def feature_sum(kernel: Kernel, X: Array, w: Array) -> Array:
     """w·φ(x) for each row x of X, and for each column of w if it has several."""
+    if isinstance(kernel, Linear):
+        return score(X, w, 0.0)
     parts = spans(len(X), MAX_ENTRIES // (4 * len(w)))
     return np.concatenate([score(features(kernel, X[part]), w, 0.0) for part in parts])

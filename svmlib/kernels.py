@@ -8,7 +8,17 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmlib.arrays import Array, Points, central, require_finite, require_positive, spans
+from svmlib.arrays import (
+    Array,
+    Points,
+    central,
+    dense,
+    is_sparse,
+    require_finite,
+    require_positive,
+    spans,
+    squared_lengths,
+)
 from svmlib.rounding import SPARE, rounding
 
 TILE = 2**17
@@ -83,9 +93,20 @@ class Kernel(ABC):
     __rmul__ = __mul__
 
 
-def inner_products(X: Array, Z: Array) -> Array:
+def inner_products(X: Points, Z: Points) -> Array:
     """x·z for each row x of X and z of Z, in float64: small integers would overflow."""
+    if is_sparse(Z):
+        return Z.products(X)
     return np.asarray(X, dtype=np.float64) @ np.asarray(Z, dtype=np.float64).T
+
+
+def require_squarable(squared_distance: float) -> None:
+    """Refuse a squared distance that is near overflow."""
+    if squared_distance > LARGEST**2:
+        raise ValueError(
+            "A squared distance is too large for float64. Scale the features, and replace codes "
+            "for missing values, such as 1e300."
+        )
 
 
 def power(base: Array, degree: int) -> Array:
@@ -106,7 +127,7 @@ class Linear(Kernel):
         return inner_products(X, Z)
 
     def diagonal(self, X: Array) -> Array:
-        return np.vecdot(X, X, dtype=np.float64)
+        return squared_lengths(X)
 
     def weighted_sum(self, X: Array, Z: Array, a: Array) -> Array:
         """Σ_j a[j] x·Z[j] = x·(Σ_j a[j] Z[j]), which needs no Gram matrix."""
@@ -131,7 +152,7 @@ class Polynomial(Kernel):
         return power(self.gamma * inner_products(X, Z) + self.coef0, self.degree)
 
     def diagonal(self, X: Array) -> Array:
-        return power(self.gamma * Linear().diagonal(X) + self.coef0, self.degree)
+        return power(self.gamma * squared_lengths(X) + self.coef0, self.degree)
 
     @property
     def proven(self) -> bool:
@@ -161,7 +182,9 @@ class RBF(Kernel):
     def diagonal(self, X: Array) -> Array:
         return np.ones(len(X))
 
-    def _against(self, Z: Array) -> Callable[[Array], Array]:
+    def _against(self, Z: Points) -> Callable[[Points], Array]:
+        if is_sparse(Z):
+            return lambda X: np.exp(-self.gamma * Z.squared_distances(X))
         # -gamma ‖x - z‖² = (x, 1, -gamma ‖x‖²)·(2 gamma z, -gamma ‖z‖², 1): one matrix product.
         # The three terms cancel, so centre the points first to keep them small.
         Z = np.asarray(Z, dtype=self._dtype)
@@ -171,11 +194,7 @@ class RBF(Kernel):
             U: Array = np.ones((len(points), len(centre) + 2), self._dtype)
             centred = np.subtract(points, centre, out=U[:, :-2])
             U[:, -1] = -self.gamma * np.einsum("ij,ij->i", centred, centred)
-            if float(U[:, -1].min(initial=0)) < -(LARGEST**2):
-                raise ValueError(
-                    "A squared distance is too large for float64. Scale the features, and replace "
-                    "codes for missing values, such as 1e300."
-                )
+            require_squarable(-float(U[:, -1].min(initial=0)))
             return U
 
         V = extended(Z)
@@ -227,7 +246,7 @@ class Custom(Kernel):
 
 def as_gram(values: Any, n: int, m: int) -> Array:
     """What a kernel function returned, as a finite matrix (n, m)."""
-    K = np.asarray(values.toarray() if hasattr(values, "toarray") else values)
+    K = np.asarray(dense(values))
     K = K if K.dtype == np.float32 else K.astype(np.float64, copy=False)  # see mercer_test
     if K.shape != (n, m) or not np.isfinite(K).all():
         raise ValueError(

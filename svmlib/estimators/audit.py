@@ -7,12 +7,13 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, is_classifier, is_regressor
 from sklearn.utils.validation import check_is_fitted
 
-from svmlib.arrays import Array, Indices, Points
+from svmlib.arrays import Array, Indices, Points, dense, is_filled
 from svmlib.certificate import Certificate, judge
 from svmlib.estimators.base import KernelMachine
+from svmlib.estimators.classes import label_and_cost, pair_rows, slots
 from svmlib.estimators.inputs import read_kernel, read_points, read_targets, read_weights
 from svmlib.estimators.objects import evaluated
-from svmlib.estimators.svc import label_and_cost, pair_rows, slots
+from svmlib.estimators.sparse import Sparse
 from svmlib.kernels import Linear
 from svmlib.problem import Problem, Solution, classification, one_class, regression
 
@@ -40,8 +41,8 @@ def certify(
     ours = isinstance(model, KernelMachine)
     kernel, points = read_kernel(model, points, weight if ours else np.ones(len(points)))
     rows = np.flatnonzero(weight)
-    a = np.zeros((len(model.dual_coef_), len(points)))
-    a[:, support_rows(model, points, rows)] = model.dual_coef_
+    a = np.zeros((model.dual_coef_.shape[0], len(points)))
+    a[:, support_rows(model, points, rows)] = dense(model.dual_coef_)
     kernel, points = evaluated(kernel, points)
 
     if is_classifier(model):
@@ -76,9 +77,9 @@ def support_rows(model: Any, X: Points, weighted: Indices) -> Indices:
     # scikit-learn numbers its support vectors after it has dropped the rows without weight.
     numbering = np.arange(len(X)) if isinstance(model, KernelMachine) else weighted
     if support.max(initial=0) >= len(numbering) or (
-        isinstance(X, np.ndarray)
-        and vectors.size
-        and not np.array_equal(X[numbering[support]], vectors)
+        isinstance(X, np.ndarray | Sparse)
+        and vectors.shape[0]
+        and (Sparse(X[numbering[support]]) != Sparse(vectors)).nnz
     ):
         raise ValueError(
             "X does not hold the model's support vectors where support_ says. Pass the training "
@@ -90,7 +91,8 @@ def support_rows(model: Any, X: Points, weighted: Indices) -> Indices:
 def judge_function(model: Any, index: int, problem: Problem, a: Array) -> Certificate:
     """The certificate of the model's function number `index`, whose multipliers are a."""
     if isinstance(model, KernelMachine):
-        w = model._weights.get(index)
+        w = model.functions_.weights.get(index)
     else:
-        w = model.coef_[index] if isinstance(problem.kernel, Linear) else None
+        has_w = isinstance(problem.kernel, Linear) and is_filled(problem.X)
+        w = dense(model.coef_)[index] if has_w else None
     return judge(problem, Solution(a, float(model.intercept_[index]), w))

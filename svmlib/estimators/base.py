@@ -1,27 +1,25 @@
 """What the three estimators share: run the solver, keep its answer, and score new points."""
 
 import warnings
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+from scipy.sparse import eye_array
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from svmlib.arrays import Array, Indices, Points, require_positive, spans
+from svmlib.arrays import Array, Indices, Points, require_positive
 from svmlib.certificate import Certificate, judge, require_usable
+from svmlib.estimators.functions import Functions
 from svmlib.estimators.inputs import read_kernel, read_points, read_weights
 from svmlib.estimators.objects import unwrap
-from svmlib.explicit import feature_sum
+from svmlib.estimators.sparse import Sparse
 from svmlib.kernels import Kernel, Linear
 from svmlib.problem import Problem, Solution
 from svmlib.solvers import Progress, solve
-
-SCORES = 2**20
-"""The most scores that a prediction holds at once: 8 MB."""
 
 
 class KernelMachine(BaseEstimator):
@@ -35,15 +33,25 @@ class KernelMachine(BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = self.kernel == "precomputed"
+        tags.input_tags.sparse = not tags.input_tags.pairwise
         return tags
+
+    @property
+    def intercept_(self) -> Array:
+        """The b of each fitted function."""
+        return self.functions_.intercept_
+
+    @intercept_.setter
+    def intercept_(self, b: Array) -> None:
+        self.functions_.intercept_ = np.atleast_1d(b)
 
     @property
     def coef_(self) -> Array:
         """The weights w, one row for each fitted function. Only the linear kernel has them."""
         check_is_fitted(self)
-        if not isinstance(self._kernel, Linear):
+        if not isinstance(self.functions_.kernel, Linear):
             raise AttributeError("coef_ is only available when using a linear kernel")
-        w = np.array(list(self._weights.values()))
+        w = self.functions_.sums(Sparse(eye_array(self.n_features_in_))).T  # w·e_j = w_j
         w.flags.writeable = False  # a change would have no effect
         return w
 
@@ -51,9 +59,9 @@ class KernelMachine(BaseEstimator):
     def gamma_(self) -> float:
         """The gamma that was used, also for "scale" and "auto". Only some kernels have one."""
         check_is_fitted(self)
-        if self._kernel is None or not hasattr(self._kernel, "gamma"):
+        if (gamma := getattr(self.functions_.kernel, "gamma", None)) is None:
             raise AttributeError("gamma_ is only available when the kernel has a gamma")
-        return float(self._kernel.gamma)
+        return float(gamma)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "dual_coef_")
@@ -87,40 +95,28 @@ class KernelMachine(BaseEstimator):
             )
         return solution, proof, progress.steps
 
-    def _keep(
-        self, kernel: Kernel, points: Points, support: Indices, a: Array, found: list[Solution]
+    def _keep(self, functions: Functions) -> None:
+        """Store the fitted functions, and show them under scikit-learn's names."""
+        self.functions_, self.dual_coef_ = functions, functions.dual_coef_
+        self.support_ = functions.support_.astype(np.int32)
+        self.n_support_ = functions.n_support_.astype(np.int32)
+        known = functions.kernel is not None
+        self.support_vectors_ = unwrap(functions.vectors) if known else np.empty((0, 0))
+
+    def _keep_one(
+        self, kernel: Kernel, points: Points, rows: Indices, a: Array, found: Solution
     ) -> None:
-        """Store the fitted functions. Column j of `a` holds the multipliers of row support[j]."""
-        self.support_, self.dual_coef_ = support.astype(np.int32), a
-        self.n_support_ = np.array([len(support)], dtype=np.int32)
-        self.intercept_ = np.array([solution.b for solution in found])
-        self._weights = {k: each.w for k, each in enumerate(found) if each.w is not None}
-        self._kernel = None if self.kernel == "precomputed" else kernel
-        self._vectors = points[support]
-        self.support_vectors_ = np.empty((0, 0)) if self._kernel is None else unwrap(self._vectors)
+        """Store a single function, with the multipliers `a` on these rows."""
+        every = np.zeros((1, len(points)))
+        every[0, rows] = a
+        self._keep(Functions.of(kernel, points, every, np.zeros(len(points), int), [found]))
 
     def _read_new(self, X: ArrayLike) -> Points:
         """Check the points that a fitted model is asked about."""
         check_is_fitted(self)
         return read_points(self, X, reset=False)
 
-    def _answer(self, points: Points, read: Callable[[Array], NDArray[Any]]) -> NDArray[Any]:
-        """What `read` makes of the scores, which have a column for each fitted function."""
-        parts = spans(len(points), SCORES // len(self.intercept_))
-        return np.concatenate([read(self._sums(points[part]) + self.intercept_) for part in parts])
-
-    def _sums(self, X: Points) -> Array:
-        """f(x) - b for each point and fitted function: by its weights, if it has any."""
-        shape = len(X), len(self.intercept_)
-        sums = self._kernel_sums(X) if len(self._weights) < shape[1] else np.empty(shape)
-        if self._kernel is not None and self._weights:
-            w = np.array(list(self._weights.values()))
-            sums[:, list(self._weights)] = feature_sum(self._kernel, X, w.T)
-        return sums
-
-    def _kernel_sums(self, X: Points, part: slice = slice(None)) -> Array:
-        """Σ a k(x_i, x) over the given support vectors, for each row a of `dual_coef_`."""
-        a = self.dual_coef_[:, part].T
-        if self._kernel is None:
-            return X[:, self.support_[part]] @ a
-        return self._kernel.weighted_sum(X, self._vectors[part], a)
+    def _score(self, X: ArrayLike) -> Array:
+        """f(x) for each row, if there is a single function."""
+        points = self._read_new(X)
+        return self.functions_.answer(points, np.ravel)

@@ -9,25 +9,25 @@ from sklearn.utils.validation import column_or_1d, validate_data
 
 from svmlib.arrays import Array, Points
 from svmlib.estimators.objects import Objects, OnObjects
+from svmlib.estimators.sparse import Sparse
 from svmlib.kernels import RBF, Kernel, Linear, Polynomial, Precomputed, Sigmoid
 
 INFINITE = (np.inf, -np.inf)
 
 
 def read_points(model: Any, X: Any, *, reset: bool) -> Points:
-    """X as float64 rows or, for a kernel of the user's own, as it is."""
+    """X as float64 rows, dense or sparse, or, for a kernel of the user's own, as it is."""
     if takes_objects(model.kernel, X):
         if len(getattr(X, "shape", ())) == 2:  # a table must keep its columns
             validate_data(model, X, reset=reset, skip_check_array=True)
         return Objects(X)
-    if issparse(X):
-        raise ValueError(
-            "Sparse input is not supported. Pass X.toarray(), or set sparse_output=False in "
-            "OneHotEncoder. If that is too large, use sklearn.svm.LinearSVC."
-        )
-    # A Gram matrix keeps float32, which tells Mercer's test how much rounding to expect.
-    dtype = [np.float64, np.float32] if model.kernel == "precomputed" else np.float64
-    return validate_data(model, X, reset=reset, dtype=dtype, order="C")
+    if model.kernel == "precomputed":
+        # A Gram matrix keeps float32, which tells Mercer's test how much rounding to expect.
+        return validate_data(model, X, reset=reset, dtype=[np.float64, np.float32], order="C")
+    if issparse(X):  # in a copy, since reading it puts its entries in order
+        X = Sparse(X, dtype=np.float64, copy=True)
+        X.sum_duplicates()
+    return validate_data(model, X, reset=reset, dtype=np.float64, order="C", accept_sparse=True)
 
 
 def takes_objects(kernel: Any, X: Any) -> bool:
@@ -76,9 +76,13 @@ def read_gamma(gamma: float | str, X: Points, weight: Array) -> float:
     if gamma == "auto":
         return float(1 / X.shape[1])
     if gamma == "scale":  # weighted, so that a weight of 2 and a repeated row give the same fit
-        share, shifted = weight / weight.sum(), X - X[weight.argmax(), 0]  # a constant X is now 0
-        shifted -= share @ shifted.mean(axis=1)
-        spread = share @ np.vecdot(shifted, shifted)  # d times the variance
+        share = weight / weight.sum()
+        if isinstance(X, Sparse):
+            spread = X.shape[1] * X.variance(share)
+        else:
+            shifted = X - X[weight.argmax(), 0]  # a constant X is now 0
+            shifted -= share @ shifted.mean(axis=1)
+            spread = share @ np.vecdot(shifted, shifted)  # d times the variance
         return float(1 / spread) if spread else 1.0
     if isinstance(gamma, str):
         raise ValueError(f'Unknown gamma {gamma!r}. Use "scale", "auto" or a positive number.')

@@ -8,8 +8,11 @@ from sklearn.utils import _safe_indexing, indexable
 
 from svmlib.arrays import Array, Indices, Points
 from svmlib.kernels import Custom, Kernel, Precomputed, as_gram
-from svmlib.solvers.twins import find_twins
-from svmlib.solvers.working_sets import MAX_BLOCK
+from svmlib.solvers.speedups.twins import find_twins
+from svmlib.solvers.speedups.working_sets import MAX_BLOCK
+
+WIDE = 30
+"""With fewer rows than this for each feature, an RBF Gram matrix is worth storing for reuse."""
 
 
 class Objects:
@@ -39,6 +42,11 @@ class OnObjects(Kernel):
 
     def __call__(self, X: Points, Z: Points) -> Array:
         return as_gram(self.function(unwrap(X), unwrap(Z)), len(X), len(Z))
+
+
+def is_wide(X: Points) -> bool:
+    """Whether fits on these rows should share one RBF Gram matrix."""
+    return bool(len(X) <= WIDE * X.shape[1])
 
 
 def stored(kernel: Kernel, points: Points) -> tuple[Kernel, Points]:

@@ -52,7 +52,7 @@ class OneClassSVM(OutlierMixin, KernelMachine):
         problem = one_class(*evaluated(kernel, points[rows]), weight[rows], self.nu)
         solution, self.certificate_, self.n_iter_ = self._solve(problem)
         a = solution.a
-        self._keep(kernel, points, rows[a != 0], a[None, a != 0], [solution])
+        self._keep_one(kernel, points, rows, a, solution)
         self.offset_ = -self.intercept_
         # Count the terms of Σ a k(x_i, x) for every kernel, since they may cancel to w = 0.
         self._rounding = float(np.median(score_noise(problem, replace(solution, w=None))[a != 0]))
@@ -60,7 +60,7 @@ class OneClassSVM(OutlierMixin, KernelMachine):
 
     def decision_function(self, X: ArrayLike) -> Array:
         """f(x) for each row: negative for an outlier. A score within rounding of 0 is 0."""
-        f = self._answer(self._read_new(X), lambda scores: scores[:, 0])
+        f = self._score(X)
         return np.where(np.abs(f) <= self._rounding, 0.0, f)
 
     def score_samples(self, X: ArrayLike) -> Array:

@@ -1,26 +1,23 @@
 """The classifier: any labels, weights, and one fit for each pair of classes."""
 
-from collections.abc import Iterator
-from itertools import combinations, pairwise, repeat, starmap
+from itertools import repeat, starmap
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassifierMixin
-from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 
-from svmlib.arrays import Array, Indices, Points, require_positive
+from svmlib.arrays import Array, require_positive
 from svmlib.estimators.base import KernelMachine
+from svmlib.estimators.classes import label_and_cost, pair_rows, weigh_classes
+from svmlib.estimators.functions import OneVsOne
 from svmlib.estimators.inputs import read_targets
-from svmlib.estimators.objects import evaluated, stored
-from svmlib.kernels import RBF, Kernel
+from svmlib.estimators.objects import evaluated, is_wide, stored
+from svmlib.kernels import RBF
 from svmlib.model import C_REMEDY
-from svmlib.problem import Solution, classification
-from svmlib.solvers.side_by_side import head_starts
-
-WIDE = 30
-"""With fewer rows than this for each feature, fits on the same rows share one RBF Gram matrix."""
+from svmlib.problem import classification
+from svmlib.solvers.speedups.side_by_side import head_starts
 
 
 class SVC(ClassifierMixin, KernelMachine):
@@ -60,6 +57,8 @@ class SVC(ClassifierMixin, KernelMachine):
         n_iter_: The solver steps for each pair.
     """
 
+    functions_: OneVsOne
+
     def __init__(
         self,
         *,
@@ -96,74 +95,27 @@ class SVC(ClassifierMixin, KernelMachine):
         label, C = label_and_cost(y, weight, classes, class_weight, self.C)
 
         pairs = list(pair_rows(label, len(classes)))
-        shared = len(pairs) > 1 and isinstance(kernel, RBF) and len(y) <= WIDE * points.shape[1]
+        shared = len(pairs) > 1 and isinstance(kernel, RBF) and is_wide(points)
         gram, X = (stored if shared else evaluated)(kernel, points)
         problems = (classification(gram, X[rows], sign, C[rows]) for rows, sign in pairs)
         begun = head_starts(problems) if self.max_iter == -1 else zip(problems, repeat(0))
         results = list(starmap(self._solve, begun))
         solutions, certificates, steps = map(list, zip(*results, strict=True))
 
-        self._keep_pairs(kernel, points, classes, label, [rows for rows, _ in pairs], solutions)
-        self.class_weight_, self.n_iter_ = class_weight, np.array(steps)
+        self._keep(OneVsOne.of_pairs(kernel, points, classes, label, pairs, solutions))
+        self.classes_, self.class_weight_, self.n_iter_ = classes, class_weight, np.array(steps)
         self.certificate_ = certificates if len(classes) > 2 else certificates[0]
         return self
 
     def decision_function(self, X: ArrayLike) -> Array:
         """The score f(x) of each row. With more classes, see `decision_function_shape`."""
-
-        def read(scores: Array) -> Array:
-            if len(self.classes_) == 2:
-                return scores[:, 0]
-            return scores if self.decision_function_shape == "ovo" else self._votes(scores, True)
-
-        return self._answer(self._read_new(X), read)
+        points = self._read_new(X)
+        return self.functions_.decision_function(points, self.decision_function_shape)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The class of each row: the sign of the score or, with more classes, the most votes."""
-        return self._answer(self._read_new(X), self._vote)
-
-    def _vote(self, scores: Array) -> NDArray[Any]:
-        if len(self.classes_) == 2:
-            return self.classes_.take(scores[:, 0] >= 0)
-        return self.classes_.take(self._votes(scores, self.break_ties).argmax(axis=1))
-
-    def _keep_pairs(
-        self,
-        kernel: Kernel,
-        points: Points,
-        classes: NDArray[Any],
-        label: Indices,
-        pairs: list[Indices],
-        solutions: list[Solution],
-    ) -> None:
-        """Store one solution for each pair of classes, whose rows are in `pairs`."""
-        a = np.zeros((len(classes) - 1, len(label)))
-        for rows, solution in zip(pairs, solutions, strict=True):
-            a[slots(label[rows]), rows] = solution.a
-        support = np.flatnonzero(a.any(axis=0))
-        support = support[np.argsort(label[support], kind="stable")]
-        self._keep(kernel, points, support, a[:, support], solutions)
-        self.classes_ = classes
-        self.n_support_ = np.bincount(label[support], minlength=len(classes)).astype(np.int32)
-
-    def _votes(self, scores: Array, break_ties: bool) -> Array:
-        k = len(self.classes_)
-        i, j = np.triu_indices(k, 1)
-        lead = np.zeros((len(scores), k, k))  # of each class over each other
-        lead[:, i, j], lead[:, j, i] = scores, -scores
-        # A score of 0 goes to the later class.
-        votes = ((lead > 0) | ((lead == 0) & np.tri(k, k=-1, dtype=bool))).sum(axis=2)
-        total = lead.sum(axis=2)
-        # Squeezed into (-1/3, 1/3), the summed scores can settle a tie but not overturn a vote.
-        return votes + break_ties * total / (3 * (np.abs(total) + 1))
-
-    def _kernel_sums(self, X: Points, part: slice = slice(None)) -> Array:
-        sum_over, ends = super()._kernel_sums, [0, *self.n_support_.cumsum()]
-        if len(self.classes_) == 2:
-            return sum_over(X)
-        by_class = np.array([sum_over(X, slice(*span)) for span in pairwise(ends)])
-        i, j = np.triu_indices(len(by_class), 1)
-        return (by_class[i, :, j - 1] + by_class[j, :, i]).T
+        points = self._read_new(X)
+        return self.functions_.predict(points, self.break_ties)
 
     def _check_options(self) -> None:
         require_positive("C", self.C, C_REMEDY, infinite=True)
@@ -177,45 +129,3 @@ class SVC(ClassifierMixin, KernelMachine):
             raise ValueError(f'Unknown decision_function_shape {shape!r}. Use "ovr" or "ovo".')
         if self.break_ties and self.decision_function_shape == "ovo":
             raise ValueError('break_ties must be False when decision_function_shape is "ovo".')
-
-
-def weigh_classes(y: NDArray[Any], weight: Array, class_weight: Any) -> tuple[NDArray[Any], Array]:
-    """The classes that carry any weight, and the factor on C of each."""
-    classes, label = np.unique(y[weight > 0], return_inverse=True)
-    factors = np.ones(len(classes))
-    if class_weight == "balanced":
-        totals = np.bincount(label, weight[weight > 0])
-        factors = totals.mean() / totals
-    elif class_weight is not None:
-        named = np.unique(y)
-        factors = compute_class_weight(class_weight, classes=named, y=y)[np.isin(named, classes)]
-    if not np.all((factors >= 0) & (factors < np.inf)):
-        raise ValueError(f"class_weight is {class_weight}. Give finite weights of zero or more.")
-    if np.count_nonzero(factors) < 2:
-        raise ValueError(
-            f"y has only one class with any weight: {classes[factors > 0]}. "
-            "Add rows of another class, or use svmlib.OneClassSVM."
-        )
-    return classes[factors > 0], factors[factors > 0]
-
-
-def label_and_cost(
-    y: NDArray[Any], weight: Array, classes: NDArray[Any], class_weight: Array, C: float
-) -> tuple[Indices, Array]:
-    """Each row's class number and its own C. A row without weight gets class number -1."""
-    label = np.where(np.isin(y, classes) & (weight > 0), np.searchsorted(classes, y), -1)
-    return label, C * np.where(label >= 0, weight * class_weight[label], 1)
-
-
-def pair_rows(label: Indices, classes: int) -> Iterator[tuple[Indices, Array]]:
-    """For each pair of classes: its rows, and their labels as -1 and +1."""
-    for i, j in combinations(range(classes), 2):
-        rows = np.flatnonzero((label == i) | (label == j))
-        # As in scikit-learn, +1 is the second of two classes, but among more the first of a pair.
-        yield rows, np.where(label[rows] == (j if classes == 2 else i), 1.0, -1.0)
-
-
-def slots(label: Indices) -> Indices:
-    """The row of `dual_coef_` for each point of a pair: the other class, not counting its own."""
-    first, second = label.min(), label.max()
-    return np.where(label == first, second - 1, first)

@@ -54,9 +54,9 @@ class SVR(RegressorMixin, KernelMachine):
         )
         solution, self.certificate_, self.n_iter_ = self._solve(problem)
         a = solution.a.reshape(2, -1).sum(axis=0)  # the pull up plus the pull down
-        self._keep(kernel, points, rows[a != 0], a[None, a != 0], [solution])
+        self._keep_one(kernel, points, rows, a, solution)
         return self
 
     def predict(self, X: ArrayLike) -> Array:
         """f(x) for each row."""
-        return self._answer(self._read_new(X), lambda scores: scores[:, 0])
+        return self._score(X)

@@ -12,8 +12,8 @@ from svmlib.problem import Problem, Solution
 from svmlib.solvers.hard_margin import clear_margin, soften
 from svmlib.solvers.linear import solve_by_features
 from svmlib.solvers.progress import Progress
-from svmlib.solvers.twins import merging_twins
-from svmlib.solvers.working_sets import solve_by_kernel
+from svmlib.solvers.speedups.twins import merging_twins
+from svmlib.solvers.speedups.working_sets import solve_by_kernel
 
 __all__ = ["Progress", "solve"]
 

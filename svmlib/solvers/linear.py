@@ -12,8 +12,8 @@ from svmlib.rounding import LEEWAY, SPARE, feature_noise, rounding
 from svmlib.solvers.active_set import finish, repeat
 from svmlib.solvers.interior_point import interior_point
 from svmlib.solvers.progress import Progress
+from svmlib.solvers.speedups.working_sets import solve_by_kernel
 from svmlib.solvers.state import State
-from svmlib.solvers.working_sets import solve_by_kernel
 
 UNREACHABLE = 1e-9
 """A smaller share of the gradient outside the span of the points is put down to rounding."""

@@ -99,7 +99,6 @@ def test_narrow_integers_do_not_overflow():
         ({"probability": True}, {}, "CalibratedClassifierCV"),
         ({"class_weight": {1: -2}}, {}, "class_weight"),
         ({"decision_function_shape": "ovo", "break_ties": True}, {}, "break_ties"),
-        ({}, {"X": sparse.csr_array(X)}, "Sparse.*toarray"),
         ({}, {"y": y[:5]}, "60 rows but y has 5"),
         ({}, {"y": np.ones(60)}, "only one class"),
         ({}, {"y": np.where(y > 0, np.nan, y)}, "y contains"),

@@ -8,11 +8,13 @@ from sklearn import svm
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_iris, load_wine
 from sklearn.feature_selection import SelectKBest
+from sklearn.impute import SimpleImputer
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import (
     GridSearchCV,
     GroupKFold,
     KFold,
+    PredefinedSplit,
     ShuffleSplit,
     StratifiedGroupKFold,
     TimeSeriesSplit,
@@ -20,12 +22,13 @@ from sklearn.model_selection import (
 )
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import svmlib
 from svmlib.estimators import folds, objects
 from svmlib.problem import classification
-from svmlib.solvers import path, side_by_side
+from svmlib.solvers.speedups import path, side_by_side
 from svmlib.solvers.state import State
 from tests.oracle import clouds
 
@@ -217,6 +220,42 @@ def test_a_warm_start_brings_its_own_gradient():
     assert_allclose(grew, [10, 1])
 
 
+@pytest.mark.parametrize("preprocessor", [None, StandardScaler()])
+def test_the_table_of_results_is_that_of_a_grid_search(preprocessor):
+    table, gammas = pd.DataFrame(3 * X, columns=list("uvw")), [3, "scale", "auto"]
+    cv = [(tuple(range(80)), tuple(range(80, 120))), (tuple(range(40, 120)), tuple(range(40)))]
+    ours = svmlib.SVCCV(Cs=Cs, gammas=gammas, cv=cv, preprocessor=preprocessor).fit(table, y)
+    pipeline, grid = make_pipeline(preprocessor, svm.SVC()), {"svc__C": Cs, "svc__gamma": gammas}
+    theirs = GridSearchCV(pipeline, grid, cv=[tuple(map(list, each)) for each in cv]).fit(table, y)
+    found = pd.DataFrame(ours.cv_results_).drop(columns="params")
+    expected = pd.DataFrame(theirs.cv_results_).rename(columns=lambda c: c.replace("svc__", ""))
+    pd.testing.assert_frame_equal(found, expected[found.columns], check_dtype=False)
+    assert ours.best_index_ == theirs.best_index_ and list(ours.feature_names_in_) == list("uvw")
+
+
+@pytest.mark.parametrize("scoring", [None, "roc_auc"])
+def test_a_weight_counts_as_a_repeated_row(scoring):
+    times, fold = np.arange(120) % 4, np.arange(120) % 3
+    options = {"Cs": Cs, "gammas": [0.3, "scale"], "scoring": scoring, "class_weight": "balanced"}
+    weighted = svmlib.SVCCV(cv=PredefinedSplit(fold), **options).fit(X, y, sample_weight=times)
+    repeated = svmlib.SVCCV(cv=PredefinedSplit(fold.repeat(times)), **options)
+    repeated.fit(X.repeat(times, axis=0), y.repeat(times))
+    assert_allclose(weighted.scores_, repeated.scores_)
+    assert_allclose(weighted.decision_function(X), repeated.decision_function(X), atol=1e-9)
+
+
+def test_it_takes_what_its_preprocessor_takes():
+    assert get_tags(svmlib.SVCCV(preprocessor=SimpleImputer())).input_tags.allow_nan
+    assert not get_tags(svmlib.SVCCV()).input_tags.allow_nan
+
+
+def test_a_failed_fit_leaves_the_last_one_whole():
+    search = svmlib.SVCCV(Cs=[1], cv=2).fit(X, y)
+    with pytest.raises(ValueError, match="probabilities"):
+        search.set_params(Cs=[2, 3], scoring="neg_brier_score").fit(X, y)
+    assert search.Cs_.tolist() == [search.best_params_["C"]] == [1] and len(search.scores_) == 1
+
+
 def test_it_shows_progress_only_when_asked(capsys):
     svmlib.SVCCV(Cs=[1], cv=2).fit(X, y)
     assert not capsys.readouterr().out
@@ -235,6 +274,10 @@ def test_it_shows_progress_only_when_asked(capsys):
         ({"cv": [(np.arange(120), np.arange(0))]}, "tests on 0 rows"),
         ({"cv": [(np.arange(0), np.arange(120))]}, r"classes \[\]"),
         ({"scoring": ["f1", "accuracy"]}, "Pick one"),
+        ({"gammas": ["scael"]}, "Each of gammas.*'scale'"),
+        ({"scoring": "neg_log_loss"}, "needs probabilities"),
+        ({"preprocessor": svm.SVC()}, "must be a transformer"),
+        ({"scoring": lambda model, X, y: np.nan if len(y) == 17 else 1, "cv": 7}, "fold 2 scores"),
     ],
 )
 def test_a_bad_grid_is_named(options, cause):

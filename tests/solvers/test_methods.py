@@ -12,10 +12,10 @@ from svmlib.solvers import Progress
 from svmlib.solvers.active_set import finish
 from svmlib.solvers.interior_point import interior_point
 from svmlib.solvers.linear import Weighted
-from svmlib.solvers.side_by_side import curvatures, smo_side_by_side
 from svmlib.solvers.smo import smo, sort_kinds
+from svmlib.solvers.speedups.side_by_side import curvatures, smo_side_by_side
+from svmlib.solvers.speedups.working_sets import one_block
 from svmlib.solvers.state import State, rebalance
-from svmlib.solvers.working_sets import one_block
 from tests.oracle import clouds, svm_optimum
 
 X, y = clouds(0, n=200, d=4)

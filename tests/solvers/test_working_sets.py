@@ -9,12 +9,13 @@ from sklearn import svm
 from sklearn.metrics.pairwise import rbf_kernel
 
 import svmlib
+from book._tools.benchmark import rare_class
 from svmlib.certificate import judge
 from svmlib.problem import Solution, classification
-from svmlib.solvers import Progress, active_set, working_sets
-from svmlib.solvers.float32 import roughened
+from svmlib.solvers import Progress, active_set
+from svmlib.solvers.speedups import working_sets
+from svmlib.solvers.speedups.float32 import roughened
 from svmlib.solvers.state import State, start
-from tests.benchmark import rare_class
 from tests.oracle import clouds, svm_optimum
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmlib.arrays import central
+from svmlib.arrays import central, is_sparse
 from svmlib.kernels import RBF
 from svmlib.problem import Problem
 
@@ -23,7 +23,7 @@ class RoughRBF(RBF):
 def roughened(problem: Problem) -> Problem:
     """The problem in float32 if that keeps enough digits, or else as it is."""
     kernel, boxes = problem.kernel, np.linalg.norm(problem.hi - problem.lo)
-    if type(kernel) is not RBF or boxes > BOXES * problem.unit:
+    if type(kernel) is not RBF or is_sparse(problem.X) or boxes > BOXES * problem.unit:
         return problem
     X = np.sqrt(kernel.gamma) * (problem.X - central(problem.X))
     if np.vecdot(X, X).mean() > SPREAD:

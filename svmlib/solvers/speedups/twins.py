@@ -5,23 +5,25 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmlib.arrays import Array, Indices, Points
+from svmlib.arrays import Array, Indices, Points, is_sparse
 from svmlib.problem import Problem, Solution
 
 
 def find_twins(X: Points, p: Array) -> tuple[Indices, Indices]:
     """One row for each set of points with equal X and p, and each point's place in that list."""
     everyone = np.arange(len(X))
-    if not isinstance(X, np.ndarray):  # only the user's kernel knows which objects are equal
+    if not (isinstance(X, np.ndarray) or is_sparse(X)):  # only a user's kernel knows its objects
         return everyone, everyone
-    # Sorting by any lopsided sum of the features makes twins neighbours.
-    table = X.reshape(len(X), -1)
-    key = np.einsum("ij,j->i", table, np.sin(np.arange(table.shape[1]) + 1.0))
+    # Sorting by any lopsided sum of the features makes twins neighbours. BLAS would not do: it
+    # rounds equal rows differently.
+    table = X[:, None] if X.ndim == 1 else X
+    lopsided = np.sin(np.arange(table.shape[1]) + 1.0)
+    key = table @ lopsided if is_sparse(X) else np.einsum("ij,j->i", table, lopsided)
     order = np.lexsort((p, key))
     twin = (key[order[1:]] == key[order[:-1]]) & (p[order[1:]] == p[order[:-1]])
     if not twin.any():
         return everyone, everyone
-    twin[twin] = (table[order[1:][twin]] == table[order[:-1][twin]]).all(axis=1)
+    twin[twin] = (table[order[1:][twin]] != table[order[:-1][twin]]).sum(axis=1) == 0
     return order[np.append(True, ~twin)], np.append(0, np.cumsum(~twin))[np.argsort(order)]
 
 

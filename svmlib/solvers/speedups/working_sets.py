@@ -15,9 +15,9 @@ import numpy as np
 from svmlib.arrays import Indices, Mask
 from svmlib.problem import Conditions, Problem, Solution
 from svmlib.solvers.active_set import finish, repeat
-from svmlib.solvers.float32 import roughened
 from svmlib.solvers.progress import Progress
 from svmlib.solvers.smo import sort_kinds
+from svmlib.solvers.speedups.float32 import roughened
 from svmlib.solvers.state import State, start
 
 WHOLE = 1500

@@ -12,7 +12,7 @@ import numpy as np
 from svmlib.arrays import Array, central
 from svmlib.problem import Conditions, Problem, Solution
 from svmlib.solvers import Progress, solve
-from svmlib.solvers.side_by_side import curvatures, groups, smo_side_by_side
+from svmlib.solvers.speedups.side_by_side import curvatures, groups, smo_side_by_side
 from svmlib.solvers.state import State
 
 ENOUGH = 5e-4

@@ -1,0 +1,1 @@
+"""What only saves time or memory. The rest of `solvers` gives the same answers without it."""
