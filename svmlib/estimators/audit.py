@@ -79,7 +79,7 @@ def support_rows(model: Any, X: Points, weighted: Indices) -> Indices:
     if support.max(initial=0) >= len(numbering) or (
         isinstance(X, np.ndarray | Sparse)
         and vectors.shape[0]
-        and (Sparse(X[numbering[support]]) != Sparse(vectors)).nnz
+        and (Sparse(X[numbering[support]]) - Sparse(vectors)).count_nonzero()
     ):
         raise ValueError(
             "X does not hold the model's support vectors where support_ says. Pass the training "

@@ -54,10 +54,11 @@ class Functions:
 
     def answer(self, X: Points, read: Callable[[Array], NDArray[Any]]) -> NDArray[Any]:
         """What `read` makes of the scores, which have a column for each function."""
-        form, width = (lambda rows: rows), len(self.intercept_)
-        if self.kernel is not None and is_sparse(X) != is_sparse(self.vectors):
-            form, width = Sparse.toarray if is_sparse(X) else Sparse, width + X.shape[1]
-        parts = (form(X[part]) for part in spans(len(X), SCORES // width))
+        differs = self.kernel is not None and is_sparse(X) != is_sparse(self.vectors)
+        width = len(self.intercept_) + (X.shape[1] if differs else 0)
+        parts = (X[part] for part in spans(len(X), SCORES // width))
+        if differs:  # a few rows at a time take the form of the support vectors
+            parts = (part.toarray() if is_sparse(X) else Sparse(part) for part in parts)
         return np.concatenate([read(self.sums(part) + self.intercept_) for part in parts])
 
     def sums(self, X: Points) -> Array:

@@ -122,11 +122,8 @@ class SVCCV(ClassifierMixin, BaseEstimator):
         self.Cs_, self.gammas_, self.scores_, self.cv_results_ = Cs, gammas, scores, results
         self.best_index_, self.best_params_ = index, results["params"][index]
         self.best_score_, self.n_splits_ = float(results["mean_test_score"][index]), len(splits)
-        self.best_estimator_, self.certificate_, self.classes_ = (
-            best,
-            svc.certificate_,
-            svc.classes_,
-        )
+        self.best_estimator_ = best
+        self.certificate_, self.classes_ = svc.certificate_, svc.classes_
         return self
 
     @property
