@@ -39,15 +39,24 @@ def lifted_model(
 def rising_rings(X: Array, y: Array, t: float) -> Any:
     """Two rings on their way from the plane (t = 0) to their place under `ring_features` (t = 1).
 
-    Feature space is turned so that (φ₁ + φ₂)/√2 points up. The point with radius r and angle θ
-    then lands at (cos 2θ, sin 2θ, 1) r²/√2. At t = 1 a level plane is drawn between the classes.
+    The axes are φ₁ - φ₂, √2 φ₃ and φ₁ + φ₂: feature space, turned and enlarged by √2. The point
+    with radius r and angle θ lands at (cos 2θ, sin 2θ, 1) r². At t = 1 a level plane is drawn
+    between the classes, and the viewer is low enough to see the gap on both sides of it.
     """
     P, outermost = _rise(X, t), np.hypot(*X.T).max()
-    reach = max(outermost, outermost**2 / np.sqrt(2))
+    reach = max(outermost, outermost**2)
     box = np.array([[-reach, reach], [-reach, reach], [0, reach]])
-    ax = _space(P, y, box, elevation=40 - 20 * t, azimuth=-60)
+    ax = _space(P, y, box, elevation=40 - 34 * t, azimuth=-45)
     _bands(X, y, partial(_rise, t=t), 2 * np.pi / (1 + t), ax)
-    ax.set(xticks=[], yticks=[], zlabel="height")
+    ax.set(xticks=[], yticks=[], zticks=range(int(reach) + 1))
+    ax.set_zlabel(r"height $\phi_1 + \phi_2$" if t == 1 else "height")
+    for axis, start, end in (
+        (ax.xaxis, "x_1", r"\phi_1 - \phi_2"),
+        (ax.yaxis, "x_2", r"\sqrt{2}\,\phi_3"),
+    ):
+        name = start if t == 0 else end if t == 1 else rf"{start} \to {end}"
+        axis.set_label_text(f"${name}$")
+        axis.labelpad = -8  # there are no tick labels to clear
     ax.set_box_aspect((1, 1, 1.1))
     if t == 1:
         level = (P[y < 0, 2].max() + P[y > 0, 2].min()) / 2
@@ -58,7 +67,7 @@ def rising_rings(X: Array, y: Array, t: float) -> Any:
 def _rise(X: Array, t: float) -> Array:
     """Where the points X (n, 2) are, a fraction t of the way up."""
     r, theta = np.hypot(*X.T), np.arctan2(X[:, 1], X[:, 0]) % (2 * np.pi)
-    top = r**2 / np.sqrt(2)
+    top = r**2
     radius, angle = (1 - t) * r + t * top, (1 + t) * theta
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle), t * top])
 
@@ -78,14 +87,15 @@ def _bands(X: Array, y: Array, lift: Callable[[Array], Array], turn: float, ax: 
 
 def _space(P: Array, y: Array, box: Array, elevation: float, azimuth: float) -> Any:
     """New 3-D axes that show the points P (n, 3), with a row of `box` as each axis's limits."""
-    ax = panels(size=(5.2, 4.2), subplot_kw={"projection": "3d", "computed_zorder": False})
+    ax = panels(size=(5.2, 3.8), subplot_kw={"projection": "3d", "computed_zorder": False})
     for sign, (colour, marker) in CLASSES.items():
         look = {"s": 30, "c": colour, "marker": marker, "lw": 0}
         ax.scatter(*P[y == sign].T, depthshade=False, zorder=LAYERS[sign], **look)
     ax.set(xlim=box[0], ylim=box[1], zlim=box[2])
-    ax.set_box_aspect(np.ptp(box, axis=1), zoom=0.9)
+    ax.set_box_aspect(np.ptp(box, axis=1), zoom=0.84)
     ax.locator_params(nbins=4)
     ax.view_init(elevation, azimuth)
+    ax.set_proj_type("ortho")  # without perspective, a plane seen edge-on is a line
     return ax
 
 

@@ -1,0 +1,35 @@
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from mpl_toolkits.mplot3d.proj3d import proj_transform
+from numpy.testing import assert_allclose
+
+import svmlib
+from svmlib import plot
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    plt.close("all")
+
+
+def drawn(ax):
+    """The positive points and the negative points, each as (n, 3)."""
+    return [np.column_stack(each._offsets3d) for each in ax.collections[:2]]
+
+
+def test_lifted_points_stand_where_the_labels_of_the_axes_say():
+    ax = plot.rising_rings(np.array([[1.0, 2], [0, 1]]), np.array([1, -1]), t=1)
+    # By hand, φ(1, 2) = (1, 4, 2√2) and φ(0, 1) = (0, 1, 0).
+    assert_allclose(np.vstack(drawn(ax)), [[-3, 4, 5], [-1, 0, 1]], atol=1e-12)
+    assert ax.get_xlabel() == r"$\phi_1 - \phi_2$"
+    assert ax.get_ylabel() == r"$\sqrt{2}\,\phi_3$"
+    assert r"$\phi_1 + \phi_2$" in ax.get_zlabel()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_on_the_screen_the_lifted_outer_ring_is_wholly_above_the_inner_one(seed):
+    ax = plot.rising_rings(*svmlib.datasets.rings(seed=seed), t=1)
+    outer, inner = (proj_transform(*points.T, ax.get_proj())[1] for points in drawn(ax))
+    assert outer.min() - inner.max() > 0.2 * (outer.max() - inner.min())
