@@ -13,8 +13,9 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from svmlib.teaching.exercises import page
-from svmlib.teaching.exercises.checker import assess, attempts
+from svmlib.teaching.exercises.checker import assess
 from svmlib.teaching.exercises.notebook import tasks
+from svmlib.teaching.exercises.trials import attempts
 from tests import mutants
 
 BOOK = Path(__file__).parents[2] / "book"
@@ -65,7 +66,7 @@ def as_edits(answer):
 
 
 def passes(exercise, function, inputs):
-    return all(trial.right(exercise.tolerance) for trial in attempts(exercise, function, inputs))
+    return all(trial.right for trial in attempts(exercise, function, inputs))
 
 
 @each_page
@@ -113,7 +114,7 @@ def test_right_answers_pass_whatever_is_drawn(task):
     inputs = exercise.inputs(0) + fresh_inputs(exercise)
     for number, answer in enumerate([(), *exercise.also_right]):
         for trial in attempts(exercise, exercise.variant(*as_edits(answer)), inputs):
-            assert trial.right(exercise.tolerance) and not trial.changed, (number, answer, trial)
+            assert trial.right and not trial.changed, (number, answer, trial)
 
 
 @each_exercise

@@ -1,5 +1,7 @@
 """The checker and the page's runner, mostly tried on the lab's steps."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -26,7 +28,7 @@ def rewritten(name, *lines):
 
 def test_remembering_the_worked_example_does_not_pass():
     report = lab.check("margin", lambda X, y, w, b: 8**-0.5)
-    assert "none of the usual mistakes" in report.advice
+    assert "wrong on 16 of the 17 inputs, and the check cannot tell why" in report.advice
 
 
 def test_checks_share_their_first_inputs_and_end_with_fresh_ones():
@@ -46,7 +48,7 @@ def test_a_wrong_value_is_shown_with_its_arguments():
 
 def test_a_rounded_answer_is_shown_with_the_digits_that_differ():
     report = lab.check("margin", lambda X, y, w, b: round(solved("margin")(X, y, w, b), 4))
-    assert "unrounded" in report.advice
+    assert "close, but not exact" in report.advice
     assert report.detail.splitlines()[-2:] == ["yours     0.3536", "expected  0.353553"]
 
 
@@ -78,7 +80,10 @@ def test_a_measure_accepts_any_answer_with_the_same_measure():
         return X
 
     assert check("features", lambda X: -X[:, ::-1]).passed
-    assert "works out from the result:\nyours " in check("features", lambda X: X.T).detail
+    assert "works out from the result:\nyours " in check("features", lambda X: X**2).detail
+    assert "transposed" in check("features", lambda X: X.T).advice
+    too_long = check("features", lambda X: np.ones((3, 5)))
+    assert "shape (3, 5)" in too_long.advice and "expected" not in too_long.detail
     assert "what its docstring describes" in check("features", lambda X: "X").advice
 
 
@@ -141,17 +146,22 @@ def test_an_authors_slips_are_named():
         ("margin", rewritten("margin", "return '0.35'"), "should return a single number"),
         ("margin", rewritten("margin", "return [[1], [1, 2]]"), "should return a single number"),
         ("margin", rewritten("margin", "return 1j"), "should return a single number"),
-        ("margin", rewritten("margin", "return w"), "shape (2,) in place of a single number"),
-        ("margin", rewritten("margin", "return np.sqrt(-w @ w)"), "NaN or infinity"),
-        ("margin", rewritten("margin", "return np.sum(w) / 0"), "NaN or infinity"),
+        ("margin", edited("margin", "min(y * f)", "sort(y * f)[:2]"), "number. Here it gives an"),
+        ("margin", edited("margin", "linalg.norm(w)", "sqrt(-w @ w)"), "NaN or infinity"),
+        ("margin", edited("margin", "np.linalg.norm(w)", "0"), "NaN or infinity"),
+        ("margin", edited("margin", "y * f", "f[:0]"), "is empty"),
+        ("margin", edited("margin", "np.min", "least"), "what the exercises above it define"),
+        ("margin", rewritten("margin", "return SVC()"), "has NumPy and `svmlib.fit`"),
+        ("margin", rewritten("margin", "return svmlib.fit(X, y).coef_"), "has `alpha`, `support`"),
+        ("margin", rewritten("margin", "return svmlib.fit(X, y, gamma=1)"), "svmlib.RBF(gamma)"),
         ("margin", edited("margin", "X @ w", "w @ X"), "Two shapes do not fit"),
-        ("hinge_loss", edited("hinge_loss", "* f)", "* f)[:, None]"), "(4, 1) in place of an"),
+        ("hinge_loss", edited("hinge_loss", "* f)", "* f)[:, None]"), "(4,). Here it gives an"),
         ("hinge_loss", edited("hinge_loss", "np.maximum", "max"), "one value at a time"),
         ("hinge_loss", edited("hinge_loss", "np.maximum", "np.max"), "is an axis"),
         ("smo_update", edited("smo_update", "min(", "np.min("), "is an axis"),
         ("smo_update", edited("smo_update", "min(", "np.minimum("), "compare two arrays"),
         ("rbf_kernel", edited("rbf_kernel", "**", "^"), "a power is written"),
-        ("intercept", edited("intercept", "0) & (alpha", "0 & alpha"), "in brackets"),
+        ("intercept", edited("intercept", "0) & (alpha", "0 & alpha"), "bind more tightly"),
         ("intercept", edited("intercept", "g[free]", "g[:0]"), "NaN or infinity"),
         ("subgradient_step", rewritten("subgradient_step", "return w"), "return 2 things"),
         ("smo_update", edited("smo_update", ".copy()", ""), "overwrites the `alpha`"),
@@ -210,6 +220,77 @@ def test_a_step_may_call_an_earlier_one_and_is_not_held_up_by_a_broken_one():
     assert page.run("subgradient_step", source, earlier)["status"] == "passed"
     report = page.run("subgradient_step", source, {"hinge_loss": "def hinge_loss(:"})
     assert "hinge_loss does not run" in report["detail"]
+
+
+def test_a_step_may_use_the_helpers_imports_and_constants_of_earlier_ones():
+    shared = "from math import fsum\nONE = 1\ndef residuals(a, y, K): return y - K @ (a * y)\n"
+    earlier = {
+        "margin": f"def residuals(): pass\n{SOLUTIONS['margin']}",
+        "fit_line": "ONE = 2",
+        "smo_update": shared + SOLUTIONS["smo_update"],
+    }
+    source = edited("intercept", "y - K @ (alpha * y)", "residuals(alpha, y, K) * fsum([ONE])")
+    report = page.run("intercept", source, earlier)
+    assert (report["status"], report["used"]) == ("passed", ["smo_update"])
+    # A local name or an import of its own makes a step depend on no other.
+    source = "from math import fsum\n" + edited(
+        "intercept", "free", "ONE", "g = ", "g = fsum([]) + "
+    )
+    assert page.run("intercept", source, earlier)["used"] == []
+
+
+@pytest.mark.parametrize(
+    "line", ["import absent", "svmlib.fit(X, y, 10)", "svmlib.fit(X, (y + 1) / 2)"]
+)
+def test_no_error_advises_a_tool_that_the_page_lacks(line):
+    report = page.run("margin", rewritten("margin", line), {})
+    assert line in report["detail"]
+    assert not re.search("SVC|No module", report["advice"] + report["detail"])
+
+
+OUTER_LOOP = "return sum(alpha[i] * (1 - y[i] * K[i] @ (alpha * y) / 2) for i in range({}))"
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "words"),
+    [
+        ("margin", edited("margin", "return ", "return 0.25 + "), "always 0.25 too large"),
+        ("margin", edited("margin", " + b", ""), "never uses `b`."),
+        ("hinge_loss", edited("hinge_loss", "1 -", "1 +"), "one sign turned round"),
+        ("rbf_kernel", edited("rbf_kernel", "-gamma", "-gamma / 2"), "a factor of 2"),
+        (
+            "rbf_kernel",
+            edited("rbf_kernel", "return ", "return np.sign(range(len(Z))) * "),
+            "first",
+        ),
+        (
+            "dual_objective",
+            rewritten("dual_objective", OUTER_LOOP.format("1, len(y)")),
+            "first row",
+        ),
+        (
+            "dual_objective",
+            rewritten("dual_objective", OUTER_LOOP.format("len(y) - 1")),
+            "last row",
+        ),
+        (
+            "subgradient_step",
+            edited("subgradient_step", "-C", "C"),
+            "The new `w` is right. The new `b` is wrong. You get what the formula gives with one",
+        ),
+    ],
+    ids=lambda value: "" if value.startswith("def ") else value,
+)
+def test_a_slip_that_no_author_listed_is_named(name, source, words):
+    assert words in page.run(name, source, {})["advice"]
+
+
+def test_a_symptom_that_the_solution_has_too_is_never_shown():
+    @exercise(cases=[(1,), (2,), (3,)], symptoms={"Double it.": lambda *_: True})
+    def double(x):
+        return 2 * x
+
+    assert "cannot tell why" in check("double", lambda x: x**3).advice
 
 
 def test_a_notebook_shows_the_students_text_as_text():

@@ -91,7 +91,12 @@ def test_a_pair_update_that_skips_short_steps_is_refused(least):
         ("Both multipliers must move", ("y[i] * t", "t", "y[j] * t", "t")),
         ("Both multipliers must move", (" - y[j] * t", "")),
         ("other than", ("alpha.copy()", "np.zeros(len(y))")),
-        ("left the box", ("min(", "max(")),
+        ("past the top", ("min(top,", "min(3 * top,")),
+        ("before the top", ("min(top,", "min(top / 3,")),
+        ("left the box", ("limit_i, limit_j)", "C)")),
+        ("inside the sum", ("(alpha * y)", "alpha * y")),
+        ("one sign", ("y - K @ (alpha * y)", "K @ (alpha * y) - y")),
+        ("wrong way", ("min(top, limit_i, limit_j)", "-min(top, limit_i, limit_j) / 3")),
     ],
 )
 def test_an_unknown_wrong_update_is_described_by_what_it_does(words, edits):
@@ -99,13 +104,21 @@ def test_an_unknown_wrong_update_is_described_by_what_it_does(words, edits):
 
 
 def test_a_symptom_stands_above_a_call_that_shows_it():
-    # This is wrong inside the box on the first inputs, and leaves the box only on later ones.
-    wrong = STEPS["smo_update"].variant("min(top, limit_i, limit_j)", "min(top, limit_i) / 2")
+    # This is wrong inside the box on the first input, and leaves the box only on later ones.
+    edit = "min(top, limit_i, limit_j)", "min(top, C) * alpha.any()"
+    wrong = STEPS["smo_update"].variant(*edit)
     report = lab.check("smo_update", wrong)
     rows = dict(line.split(maxsplit=1) for line in report.detail.splitlines() if line[0] != " ")
     yours = np.array(json.loads(rows["yours"]))
     assert "left the box" in report.advice
     assert yours.min() < 0 or yours.max() > float(rows["C"])
+
+
+def test_the_median_over_all_points_is_never_taken_for_the_intercept():
+    def median(alpha, y, K, C):
+        return np.median(y - K @ (alpha * y))
+
+    assert not any(lab.check("intercept", median, seed).passed for seed in range(5))
 
 
 def test_an_unknown_step_is_refused_with_the_known_names():

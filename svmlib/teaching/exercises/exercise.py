@@ -30,6 +30,8 @@ class Exercise:
     measure: Function | None
     tolerance: float
     then: Function | None
+    parts: Sequence[str]
+    detours: Mapping[str, Function]
 
     @property
     def name(self) -> str:
@@ -65,6 +67,10 @@ class Exercise:
         exec(compile(source, remember(source), "exec"), namespace)
         return namespace[self.name]
 
+    def measured(self, result: Any, *arguments: Any) -> Any:
+        """What is compared of a result."""
+        return self.measure(result, *arguments) if self.measure else result
+
     def inputs(self, seed: int | None) -> list[Arguments]:
         """The cases, the draws that every check repeats, and a few that follow the seed."""
         if self.draw is None:
@@ -88,6 +94,8 @@ def exercise(
     measure: Function | None = None,
     tolerance: float = 1e-7,
     then: Function | None = None,
+    parts: Sequence[str] = (),
+    detours: Mapping[str, Function] | None = None,
 ) -> Callable[[Function], Exercise]:
     """Make the function below the solution of an exercise of the same name.
 
@@ -95,13 +103,16 @@ def exercise(
         cases: Tuples of arguments that are always tried. The first is the worked example.
         draw: Makes a tuple of arguments from a NumPy random generator.
         trials: How many draws every check repeats. A quarter as many fresh ones follow.
-        mistakes: Wrong answers: ``(hint, old, new)`` edits the solution's text, and
-            ``(hint, function)`` gives one outright.
-        symptoms: Hints for other wrong answers, each with a test ``(result, *arguments)``.
+        mistakes: Wrong answers that are this exercise's own: ``(hint, old, new)`` edits the
+            solution's text, and ``(hint, function)`` gives one outright.
+        symptoms: Facts about other wrong results, each with a test ``(result, *arguments)``.
         also_right: Other right answers, as ``(old, new)`` or as functions, for the book's tests.
         measure: ``measure(result, *arguments)`` gives what to compare, if not the result itself.
         tolerance: How far a value may be from the solution's value v, in units of 1 + abs(v).
         then: Once the student's function passes, this is called with it, to print an experiment.
+        parts: What hints call each thing that is compared, such as "the dual value".
+        detours: Hints that refuse right values which were reached the wrong way, each with a test
+            ``(models, *arguments)`` of the fits that were made for the first input.
     """
 
     def define(solution: Function) -> Exercise:
@@ -111,7 +122,7 @@ def exercise(
         # A copy of the globals, so that nothing the student defines later changes the solution.
         DEFINED[name] = made = Exercise(
             solution, dict(solution.__globals__), cases, draw, trials,
-            mistakes, symptoms or {}, also_right, measure, tolerance, then,
+            mistakes, symptoms or {}, also_right, measure, tolerance, then, parts, detours or {},
         )  # fmt: skip
         return made
 

@@ -3,6 +3,7 @@
 import ast
 from contextlib import suppress
 from dataclasses import replace
+from symtable import SymbolTable, symtable
 from typing import Any, NoReturn
 
 import numpy as np
@@ -33,7 +34,7 @@ def define(name: str, definition: str) -> Exercise | None:
 def run(name: str, source: str, earlier: dict[str, str], definition: str = "") -> dict[str, Any]:
     """Run an editor afresh, and return what the page should show.
 
-    Its code may call the functions of the `earlier` editors; the reply names those that it `used`.
+    Its code may use what the `earlier` editors define; the reply names those that it `used`.
     An exercise is checked. Any other editor shows the report that its last line makes.
     """
     task, used = define(name, definition), set[str]()
@@ -57,27 +58,46 @@ def run(name: str, source: str, earlier: dict[str, str], definition: str = "") -
 
 
 def _namespace(source: str, earlier: dict[str, str], used: set[str]) -> dict[str, Any]:
-    """Globals for this source, with the earlier functions that it names.
+    """Globals for this source, with what it needs of the earlier editors: the latest of each name.
 
     Each of those has globals of its own, so two editors may both define a `helper`.
     """
-    names = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)]
-    wanted = earlier.keys() & {node.id for node in names if isinstance(node.ctx, ast.Load)}
-    used |= wanted
-    return GIVEN | {name: _function(name, earlier, used) for name in wanted}
+    homes = {name: editor for editor in earlier for name in _offered(editor, earlier[editor])}
+    homes |= {editor: editor for editor in earlier}
+    table = symtable(source, "<editor>", "exec")
+    wanted = homes.keys() & _needed(table) - _defined(table) - GIVEN.keys()
+    used |= {homes[name] for name in wanted}
+    return GIVEN | {name: _borrowed(name, homes[name], earlier, used) for name in wanted}
+
+
+def _defined(table: SymbolTable) -> set[str]:
+    return {each.get_name() for each in table.get_symbols() if each.is_local()}
+
+
+def _needed(table: SymbolTable) -> set[str]:
+    names = {each.get_name() for each in table.get_symbols() if each.is_global()}
+    return names.union(*map(_needed, table.get_children()))
+
+
+def _offered(editor: str, source: str) -> set[str]:
+    """The functions, imports and constants of an exercise. The lab's fits keep their data."""
+    with suppress(SyntaxError, ValueError):
+        if editor in (names := _defined(symtable(source, "<editor>", "exec"))):
+            return names
+    return set()
 
 
 @capture()
-def _function(name: str, editors: dict[str, str], used: set[str]) -> Any:
-    """An earlier editor's function. If it is broken, only the code that calls it is affected."""
-    above = dict(list(editors.items())[: list(editors).index(name)])
+def _borrowed(name: str, editor: str, editors: dict[str, str], used: set[str]) -> Any:
+    """A name's value in an earlier editor. If that is broken, only what calls it is affected."""
+    above = dict(list(editors.items())[: list(editors).index(editor)])
     with suppress(Exception, SystemExit):
-        namespace = _namespace(editors[name], above, used)
-        _execute(editors[name], namespace)
+        namespace = _namespace(editors[editor], above, used)
+        _execute(editors[editor], namespace)
         return namespace[name]
 
     def broken(*arguments: Any) -> NoReturn:
-        raise RuntimeError(f"Your {name} does not run. Check it first.")
+        raise RuntimeError(f"Your {editor} does not run. Check it first.")
 
     return broken
 

@@ -62,3 +62,8 @@ class Report:
         if self.printed:
             html += f"<p>Your code printed:</p><pre>{escape(self.printed)}</pre>"
         return html
+
+
+def not_yet(advice: str, detail: str = "") -> Report:
+    """The report on a function that runs, and is wrong."""
+    return Report("failed", "Not yet.", advice, detail)

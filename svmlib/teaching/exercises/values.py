@@ -38,9 +38,10 @@ def form(value: Any) -> str:
     """The shape of a result, in words."""
     if isinstance(value, tuple):
         return f"{len(value)} things ({', then '.join(map(form, value))})"
-    array = np.asarray(value)
-    single = {"U": "a string", "b": "True or False"}.get(array.dtype.kind, "a single number")
-    return f"an array of shape {array.shape}" if array.ndim else single
+    if shape := np.array(value, dtype=object).shape:
+        return f"an array of shape {shape}"
+    kinds = {"U": "a string", "b": "True or False", "O": f"a `{type(value).__name__}`"}
+    return kinds.get(np.asarray(value).dtype.kind, "a single number")
 
 
 def show(value: Any, digits: int = 4) -> str:

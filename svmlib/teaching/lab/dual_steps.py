@@ -9,13 +9,18 @@ from svmlib.arrays import Array
 from svmlib.datasets import square
 from svmlib.kernels import RBF, Linear
 from svmlib.model import fit
-from svmlib.teaching.exercises.exercise import Arguments, exercise
-from svmlib.teaching.lab.primal_steps import NO_B, SIGN_OF_B, labelled_points, numbers
+from svmlib.teaching.exercises.exercise import Arguments, Function, exercise
+from svmlib.teaching.lab.primal_steps import SIGN_OF_B, labelled_points, numbers
 
 CORNERS, LABELS = square()
 OPTIMUM, GRAM = np.array([4.0, 2, 2, 0]), CORNERS @ CORNERS.T
 
 NO_LABELS = "The labels are missing from the sum over the multipliers.", "(alpha * y)", "alpha"
+LATE_LABELS = (
+    "The labels belong inside the sum over the multipliers. `K @ alpha * y` puts them outside, "
+    "as Python works from left to right.",
+    *("(alpha * y)", "alpha * y"),
+)
 SIGMA = "You treat `gamma` as a width, like Chapter 9's σ. A larger γ makes the bump narrower."
 CURVATURE = "Your step has the wrong length. Look at how `K[i, j]` enters the curvature."
 DIAGONAL = "Your curvature needs both `K[i, i]` and `K[j, j]`. Not every kernel makes them 1."
@@ -34,17 +39,13 @@ def _draw_two_sets(rng: Generator) -> Arguments:
         (SIGMA, "gamma", "1 / (2 * gamma**2)"),
         (SIGMA, "gamma", "1 / gamma**2"),
         (SIGMA, "gamma", "1 / gamma"),
-        ("Your exponent is half of ours. The 2 that goes with σ is in γ.", "gamma", "gamma / 2"),
         ("Your square covers `gamma` as well.", "gamma", "gamma**2"),
-        ("Your result does not depend on `gamma`.", "gamma", "1"),
         ("You use the distance itself. Look at its power.", "distance)", "distance**0.5)"),
         ("You add the differences before you square them.", " ** 2, axis=2)", ", axis=2) ** 2"),
         ("Your sum covers all the pairs at once. Give it the features' `axis`.", ", axis=2", ""),
         ("That is the exponent, and it is right. Now apply `np.exp`.", "np.exp", ""),
         ("Those are the squared distances. Now make the kernel.", "np.exp(-gamma * ", "("),
-        ("Your kernel grows with distance, but distant points are less alike.", "-gamma", "gamma"),
-        ("Your rows and columns are swapped.", "X[:, None] - Z", "X - Z[:, None]"),
-        ("You compare `X` with itself and never use `Z`.", "- Z", "- X"),
+        ("The exponent has the wrong sign: your kernel grows with distance.", "-gamma", "gamma"),
     ],
     also_right=[
         lambda X, Z, gamma: [[np.exp(-gamma * (x - z) @ (x - z)) for z in Z] for x in X],
@@ -68,11 +69,7 @@ def _draw_multipliers(rng: Generator, C: float = 2.0) -> tuple[Array, Array, Arr
     cases=[(OPTIMUM, LABELS, GRAM)],
     draw=_draw_multipliers,
     mistakes=[
-        ("The labels are missing from the double sum.", "alpha * y", "alpha"),
         ("The double sum needs the labels on both sides of `K`.", "K @ a", "K @ alpha"),
-        ("Your double sum counts twice as much as it should.", " / 2", ""),
-        ("The double sum has the wrong sign, so your dual is not concave.", "- a @", "+ a @"),
-        ("That is −D, which solvers minimise. We maximise D.", "return ", "return -(", "2", "2)"),
         ("Your first sum is missing, or has labels in it, which make it 0.", "(alpha)", "(a)"),
         ("You use only the diagonal of `K`. Sum over all pairs.", "K", "np.diag(np.diag(K))"),
     ],
@@ -91,6 +88,35 @@ def _draw_pair(rng: Generator) -> Arguments:
         j, i = sorted(rng.choice(len(y), 2, replace=False).tolist(), key=lambda k: g[k])
         if g[i] > g[j] + 0.01 and K[i, i] + K[j, j] - 2 * K[i, j] > 0.1:
             return alpha, y, K, C, i, j
+
+
+def _slope_left(new: Array, y: Array, K: Array, C: float, i: int, j: int) -> Any:
+    """The dual's slope in t where the step ends, if that is strictly inside the box."""
+    inside = all(1e-9 < new[k] < C - 1e-9 for k in (i, j))
+    return inside * (y[i] - y[j] - (K[i] - K[j]) @ (new * y))
+
+
+# A wrong top can take a step out of the box too, so the box comes last.
+WRONG_UPDATES: dict[str, Function] = {
+    "Multipliers other than `alpha[i]` and `alpha[j]` have moved.": (
+        lambda new, alpha, y, K, C, i, j: np.abs(np.delete(new - alpha, [i, j])).max() > 1e-9
+    ),
+    "Your step breaks Σ α y = 0. Both multipliers must move, each as its label says.": (
+        lambda new, alpha, y, K, C, i, j: abs(new @ y) > 1e-9
+    ),
+    "Your step goes the wrong way: t is negative. Check your signs against the text's.": (
+        lambda new, alpha, y, K, C, i, j: (new[i] - alpha[i]) * y[i] < -1e-9
+    ),
+    "Your step goes past the top of the parabola.": (
+        lambda new, alpha, y, K, C, i, j: _slope_left(new, y, K, C, i, j) < -1e-7
+    ),
+    "Your step ends before the top of the parabola, though the box leaves room.": (
+        lambda new, alpha, y, K, C, i, j: _slope_left(new, y, K, C, i, j) > 1e-7
+    ),
+    "A multiplier has left the box from 0 to `C`.": (
+        lambda new, alpha, y, K, C, i, j: new.min() < -1e-9 or new.max() > C + 1e-9
+    ),
+}
 
 
 @exercise(
@@ -122,24 +148,14 @@ def _draw_pair(rng: Generator) -> Arguments:
         ),
         ("`alpha[j]` moves against its label, so its limits are swapped.", "y[j] > 0", "y[j] < 0"),
         NO_LABELS,
+        LATE_LABELS,
         (CURVATURE, "- 2 * K", "- K"),
         (CURVATURE, "- 2 * K", "+ 2 * K"),
         (DIAGONAL, "K[i, i] + K[j, j]", "2"),
         (DIAGONAL, "K[j, j]", "K[i, i]"),
-        ("Both multipliers move the wrong way.", "+ y[i]", "- y[i]", "- y[j]", "+ y[j]"),
         ("You skip very short steps, and a fit needs them to finish.", "* t", "* t * (t > 1e-5)"),
     ],
-    symptoms={
-        "Multipliers other than `alpha[i]` and `alpha[j]` have moved.": (
-            lambda new, alpha, y, K, C, i, j: np.abs(np.delete(new - alpha, [i, j])).max() > 1e-9
-        ),
-        "Your step breaks Σ α y = 0. Both multipliers must move, each as its label says.": (
-            lambda new, alpha, y, K, C, i, j: abs(new @ y) > 1e-9
-        ),
-        "A multiplier has left the box from 0 to `C`.": (
-            lambda new, alpha, y, K, C, i, j: new.min() < -1e-9 or new.max() > C + 1e-9
-        ),
-    },
+    symptoms=WRONG_UPDATES,
     also_right=[("2 * K[i, j]", "2 * K[i, j] + 1e-12"), ("alpha.copy()", "list(alpha)")],
 )
 def smo_update(alpha: Array, y: Array, K: Array, C: float, i: int, j: int) -> Array:
@@ -168,25 +184,38 @@ def _draw_optimum(rng: Generator) -> Arguments:
             return alpha[order], y[order], Linear()(X[order], X[order]), C
 
 
+ALL_POINTS = "You take `b` from all the points. Which ones lie exactly on a margin?"
 ANY_SUPPORT_VECTOR = "You take `b` from a bounded support vector. Use the free ones."
 
 
+# With the origin against six positive points, most points lie beyond their margin.
+LOPSIDED = np.vstack([CORNERS, [[2, 1], [1, 2], [2, 2]]])
+
+
 @exercise(
-    cases=[(OPTIMUM, LABELS, GRAM, 10.0)],
+    cases=[
+        (OPTIMUM, LABELS, GRAM, 10.0),
+        (np.r_[OPTIMUM, 0, 0, 0], np.r_[LABELS, 1, 1, 1], LOPSIDED @ LOPSIDED.T, 10.0),
+    ],
     draw=_draw_optimum,
     trials=6,
     mistakes=[
-        (SIGN_OF_B, "np.mean", "-np.mean"),
-        ("You average over all the points. Which ones lie exactly on a margin?", "[free]", ""),
+        (ALL_POINTS, "[free]", ""),
+        (ALL_POINTS, "mean(g[free])", "median(g)"),
         ("Bounded support vectors may be off the margin. Leave them out.", " & (alpha < C)", ""),
         ("Points with α = 0 may be beyond the margin. Leave them out.", "(alpha > 0) & ", ""),
         (ANY_SUPPORT_VECTOR, "g[free]", "g[alpha > 0][0]"),
         (ANY_SUPPORT_VECTOR, "g[free]", "g[alpha > 0][-1]"),
         NO_LABELS,
+        LATE_LABELS,
         ("Not every free support vector scores +1. Look at its label.", "y - ", "1 - "),
         ("Each free support vector gives all of `b`, and you add them up.", "np.mean", "np.sum"),
     ],
-    also_right=[("g[free]", "g[free][0]"), ("> 0", "> 1e-6", "< C", "< C - 1e-6")],
+    also_right=[
+        ("g[free]", "g[free][0]"),
+        ("> 0", "> 1e-6", "< C", "< C - 1e-6"),
+        ("mean", "median"),
+    ],
 )
 def intercept(alpha: Array, y: Array, K: Array, C: float) -> Any:
     free = (alpha > 0) & (alpha < C)
@@ -205,11 +234,7 @@ def _draw_new_points(rng: Generator) -> Arguments:
     draw=_draw_new_points,
     mistakes=[
         (SIGN_OF_B, "+ b", "- b"),
-        (NO_B, " + b", ""),
-        NO_LABELS,
-        ("Every training point weighs the same. Where are the multipliers?", "(alpha * y)", "y"),
         ("Those are the scores. Now turn them into labels.", "np.where(f >= 0, 1, -1)", "f"),
-        ("Every label is the opposite of what it should be.", "1, -1", "-1, 1"),
         ("You return 0 and 1, or False and True. Our labels are −1 and +1.", "-1", "0"),
         (TIE, "np.where(f >= 0, 1, -1)", "np.sign(f)"),
         (TIE, ">=", ">"),

@@ -9,7 +9,6 @@ from svmlib.geometry import functional_margin
 from svmlib.teaching.exercises.exercise import Arguments, exercise
 
 SIGN_OF_B = "Look at the sign of `b`. Some texts subtract it, but this book's score does not."
-NO_B = "Your result does not depend on `b`."
 B_OUTSIDE = "The label must multiply the whole score, `b` included. Look at your brackets."
 BACKWARDS = "Your subtraction is backwards: the safest points pay most."
 ONE_PER_POINT = "You have combined the losses into one number. Keep one for each point."
@@ -21,9 +20,9 @@ def numbers(rng: Generator, *shape: int) -> Array:
 
 
 def labelled_points(rng: Generator, least: int = 4) -> tuple[Array, Array]:
-    """A few points of both classes. X is never square, so a stray transpose shows."""
+    """A few points, in classes that may differ in size. X is never square, so a transpose shows."""
     n, d = int(rng.integers(least, least + 3)), int(rng.integers(2, 4))
-    return numbers(rng, n, d), rng.permutation(np.resize([-1.0, 1.0], n))
+    return numbers(rng, n, d), np.where(rng.permutation(n) < rng.integers(2, n - 1), 1.0, -1.0)
 
 
 def _draw_line(rng: Generator) -> Arguments:
@@ -36,9 +35,7 @@ def _draw_line(rng: Generator) -> Arguments:
     draw=_draw_line,
     mistakes=[
         (SIGN_OF_B, "+ b", "- b"),
-        (NO_B, " + b", ""),
         (B_OUTSIDE, "y * f", "y * (X @ w) + b"),
-        ("You never use the labels, so a correct negative point counts as an error.", "y * f", "f"),
         ("That is the plain distance, which cannot show a wrong side.", "y * f", "abs(f)"),
         (
             "That is the functional margin: it doubles when `w` and `b` double, though the line "
@@ -49,7 +46,7 @@ def _draw_line(rng: Generator) -> Arguments:
         ("That is one value for each point. Which of them is the margin?", "np.min", ""),
         ("You picked the safest point. Which point limits the margin?", "np.min", "np.max"),
         ("That is the average, but a single point decides the margin.", "np.min", "np.mean"),
-        ("That is the whole band. The margin is measured from the line.", "np.min", "2 * np.min"),
+        ("That is twice the margin: the whole width of the band.", "np.min", "2 * np.min"),
         ("Your sum runs over all of `X`. Each row needs its own.", "X @ w", "np.sum(X * w)"),
     ],
     also_right=[
@@ -72,7 +69,6 @@ def _draw_scores(rng: Generator) -> Arguments:
     mistakes=[
         ("You never use the labels, so a negative point pays for a negative score.", "y * f", "f"),
         ("Some losses are negative. What should a point beyond its margin pay?", "0, ", "-1e9, "),
-        ("A sign is wrong: your loss grows on the correct side.", "1 -", "1 +"),
         (BACKWARDS, "1 - y * f", "y * f - 1"),
         (BACKWARDS, "np.maximum(0, 1 - y * f)", "y * f - 1"),
         ("Your loss ends at the boundary. A correct point inside the band pays too.", "1 -", "-"),
@@ -103,9 +99,9 @@ def _draw_descent(rng: Generator) -> Arguments:
     cases=[(*square(), np.zeros(2), 0.0, 1.0, 0.1)],
     draw=_draw_descent,
     trials=30,
+    parts=["the new `w`", "the new `b`"],
     mistakes=[
-        ("You step uphill. A subgradient points to where the objective grows.", "- eta", "+ eta"),
-        ("Your result does not depend on the step size `eta`.", "eta * ", ""),
+        ("Your step has the wrong sign: a subgradient points uphill.", "- eta", "+ eta"),
         ("That is the subgradient. Now take the step.", "w - eta * ", "", "b - eta * ", ""),
         (SIGN_OF_B, "w + b", "w - b"),
         ("You leave `b` out of the scores that choose the points.", "w + b", "w"),
@@ -115,17 +111,15 @@ def _draw_descent(rng: Generator) -> Arguments:
         ("Your comparison is backwards: the points with no loss do the pulling.", "< 1", "> 1"),
         ("You choose the points by their scores alone, without their labels.", "y * (X", "(X"),
         ("Your sums have no labels, so both classes pull one way.", "y[short]", "abs(y[short])"),
-        ("Your result does not depend on `C`.", "C * ", ""),
         ("Your `w` is right, but `C` is missing from the slope in `b`.", "-C * ", "-"),
         ("Your `b` is right, but `C` is missing from the slope in `w`.", "- C * ", "- "),
-        ("You average over the points, but this objective adds them up.", "C *", "C / len(y) *"),
         ("The hinge's part of your slope has the wrong sign.", "- C", "+ C", "-C", "C"),
+        ("You average over the points, but this objective adds them up.", "C *", "C / len(y) *"),
         ("Nothing shrinks your `w`. The objective has a term besides the losses.", "w - C", "-C"),
         (
             "Your sum for `w` adds up every entry. Sum over the points only, with `axis=0`.",
             *("y[short] @ X[short]", "np.sum(y[short] @ X[short])"),
         ),
-        ("Your `w` is right, but `b` moves the wrong way.", "-C", "C"),
         ("Your `w` is right, but `b` never moves.", " - eta * slope_b", ""),
         ("Your `w` is right, but you shrink `b` too. The penalty is on `w` alone.", "-C", "b - C"),
     ],
