@@ -10,7 +10,7 @@ from svmlib.plot.style import CLASSES, GREEN, GREY, INK, arrow, label, panels
 
 def lagrangian_and_dual(alpha: float) -> Axes:
     """For min ½w² subject to w >= 1: L against w at this α, beside its least value D against α."""
-    left, right = panels(2, sharey=True)
+    left, right = panels(2, size=(6.8, 2.7), sharey=True)
     t, least = np.linspace(-0.5, 2.2, 100), alpha - alpha**2 / 2
     left.axvspan(-0.5, 1, color=GREY, alpha=0.15, lw=0)
     left.plot(t, t**2 / 2, t, t**2 / 2 - alpha * (t - 1))
