@@ -29,7 +29,9 @@ def test_lifted_points_stand_where_the_labels_of_the_axes_say():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_on_the_screen_the_lifted_outer_ring_is_wholly_above_the_inner_one(seed):
+def test_on_the_screen_the_level_plane_covers_neither_lifted_ring(seed):
     ax = plot.rising_rings(*svmlib.datasets.rings(seed=seed), t=1)
     outer, inner = (proj_transform(*points.T, ax.get_proj())[1] for points in drawn(ax))
-    assert outer.min() - inner.max() > 0.2 * (outer.max() - inner.min())
+    ax.figure.draw_without_rendering()  # projects the plane
+    plane = ax.collections[-1].get_paths()[0].vertices[:, 1]
+    assert inner.max() < plane.min() < plane.max() < outer.min()
