@@ -371,6 +371,19 @@ def test_smo_shows_each_pair_and_ends_with_the_exact_finish(app):
     assert_shows(app, model)
 
 
+def test_smo_says_how_it_finds_the_primal_of_a_hard_margin(app):
+    # By hand, the first step pairs (0, 0) with (0.002, 0), so w = (1000, 0). The boundary lies
+    # midway between the first point and the third, which both get y f = 500 x.
+    for x, words, primal in [
+        (0.0006, "divided by that: 500000 / 0.3².", "5.55556 × 10⁶"),
+        (-0.001, "the least is −0.5. No rescaling helps", "∞"),
+    ]:
+        visit(app, f"points=0,0,-1;0.002,0,1;{x},0.003,1&C=inf")
+        press(app, "Step through SMO")
+        assert words in text(app, "message")
+        assert text(app, "primal") == primal
+
+
 def test_a_scene_without_a_boundary_explains_itself(app):
     visit(app, "preset=overlapping")
     app.get_by_role("slider", name="Cost C").press("End")

@@ -91,8 +91,21 @@ function smoStep({ scene, flagged }, model, { step, steps, converged, pair, befo
     : "SMO has further to go, but the playground skips to the exact finish.";
   return (
     `Step ${step} of ${steps} moves the pair in diamonds: ${first}, and ${second}. ` +
-    (step === steps - 1 ? end : "The equality constraint Σαy = 0 still holds.")
+    (step === steps - 1 ? end : "The equality constraint Σαy = 0 still holds.") +
+    (scene.C === Infinity ? ` ${hardPrimal(model)}` : "")
   );
+}
+
+/**
+ * How the certificate finds a primal for a hard margin whose constraints are not yet met.
+ * @param {Model} model
+ */
+function hardPrimal({ points, primal, width }) {
+  const least = show(Math.min(...points.map((point) => point.margin)));
+  const need = `A hard margin needs every y f(x) ≥ 1, and the least is ${least}`;
+  if (primal === null || width === null) return `${need}. No rescaling helps, so the primal is ∞.`;
+  const quotient = `${show(2 / width ** 2)} / ${least}²`;
+  return `${need}. So the primal is ½‖w‖² after w and b are divided by that: ${quotient}.`;
 }
 
 /** @param {State} state */

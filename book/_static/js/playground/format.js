@@ -13,9 +13,12 @@ export function show(value, digits = 4) {
   if (size === 0 || (size >= 1e-4 && size < 1e6)) {
     return String(+value.toPrecision(digits)).replace("-", "−");
   }
-  const [mantissa, exponent] = value.toExponential(1).replace("+", "").split("e");
+  const [mantissa, exponent] = value
+    .toExponential(digits - 1)
+    .replace("+", "")
+    .split("e");
   const power = exponent.replace("-", "⁻").replace(/\d/g, (digit) => SUPERSCRIPTS[+digit]);
-  return `${show(+mantissa)} × 10${power}`;
+  return `${show(+mantissa, digits)} × 10${power}`;
 }
 
 /**
