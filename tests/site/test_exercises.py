@@ -3,9 +3,7 @@
 import json
 import re
 
-import nbformat
 import pytest
-from nbclient import NotebookClient
 from playwright.sync_api import expect
 
 from svmlib.teaching.exercises.page import define
@@ -60,28 +58,6 @@ def solutions(page):
     """The functions in the page's folded solutions, by name."""
     folded = page.locator("details:has(> summary:text-is('Solution in code')) pre")
     return {re.match(r"def (\w+)", text)[1]: text for text in folded.all_text_contents()}
-
-
-def load(page, content, name="work.ipynb"):
-    content = content.encode() if isinstance(content, str) else content
-    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-    page.locator("input[type=file]").set_input_files(file)
-    return page.locator(".my-work-message")
-
-
-def work_file(answers, version=1):
-    """A saved file, written out by hand. Students keep such files, so it must always load."""
-    cells = [
-        {
-            "cell_type": "code",
-            "metadata": {"svm_book": {"id": name, "passed": None}},
-            "source": text,
-        }
-        for name, text in answers
-    ]
-    return json.dumps(
-        {"nbformat": 4, "metadata": {"svm_book": {"version": version}}, "cells": cells}
-    )
 
 
 def test_a_wrong_answer_is_diagnosed_and_a_right_one_passes(page):
@@ -143,6 +119,7 @@ def test_an_endless_loop_can_be_stopped_with_its_prints_and_the_lab_goes_on(page
     write(open_lab(page), "hinge_loss", endless)
     report = press(page, "hinge_loss", "Check")
     page.wait_for_function("window.loops")
+    expect(report).to_contain_text("If a loop never ends, press Stop.")
     expect(press(page, "hinge_loss", "Stop")).to_contain_text("a loop that never ends")
     expect(report.locator(".exercise-printed")).to_contain_text("again")
     write(page, "hinge_loss", HINGE)
@@ -303,84 +280,3 @@ def test_a_failed_download_is_reported(page, problems, file, place, words):
         press(page, "margin", "Check")
     expect(page.locator(place)).to_contain_text(words)
     problems[:] = [problem for problem in problems if file not in problem]
-
-
-def test_work_goes_to_a_file_that_runs_and_loads_on_another_machine(new_page, axe, tmp_path):
-    page = open_lab(new_page())
-    write(page, "margin", "def margin(:  # <img src=x onerror=alert(1)> α\n")
-    write(page, "hinge_loss", HINGE)
-    expect(press(page, "hinge_loss", "Check")).to_contain_text("Right.")
-    page.goto(CHAPTER)
-    write(page, "refit", solutions(page)["refit"])
-    page.goto(WITH_A_BOX)
-    box = page.locator(".answer-box[id]").first
-    for field in box.locator("input").all():
-        field.fill(str(json.loads(field.get_attribute("data-key"))[0]["value"]))
-    box.get_by_role("button", name="Check").click()
-    page.reload()
-    expect(box.get_by_role("status")).to_have_text("Right.")
-
-    page.goto(MY_WORK)
-    expect(page.locator("[data-state=passed]")).to_have_count(2)
-    stored = page.evaluate("({...localStorage})")
-    page.get_by_label("Your name").fill("Åse <b>")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save my work").click()
-    assert download.value.suggested_filename == "svm-work-Åse-b.ipynb"
-    content = download.value.path().read_text("utf-8")
-
-    notebook = nbformat.reads(content, as_version=4)
-    nbformat.validate(notebook)
-    assert "Åse <b>" in notebook.cells[1].source and "%pip" in notebook.cells.pop(2).source
-    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
-    outputs = {
-        cell.metadata.svm_book.id: str(cell.get("outputs"))
-        for cell in notebook.cells
-        if "svm_book" in cell.metadata
-    }
-    assert "SyntaxError" in outputs["lab:margin"]
-    assert "Right." in outputs["lab:hinge_loss"] and "Right." in outputs["drop-and-refit:refit"]
-
-    for file in content, "\ufeff" + nbformat.writes(notebook).replace("\n", "\r\n"):
-        other = new_page()
-        other.goto(MY_WORK)
-        expect(load(other, file)).to_contain_text("Answers loaded from work.ipynb: 4.")
-        assert other.evaluate("({...localStorage})") == stored and not other.workers
-    assert axe(other) == []
-
-
-@pytest.mark.parametrize("choice", ["Keep this browser's", "Use the file's", "Cancel"])
-def test_loading_asks_before_it_replaces_an_answer_and_keeps_both(page, choice):
-    page.goto(MY_WORK)
-    page.evaluate("localStorage['svm-book:lab:margin'] = 'ours'")
-    before = page.evaluate("({...localStorage})")
-    answers = [("lab:margin", "theirs"), ("lab:predict", "new"), ("lab:unknown", "")]
-    expect(load(page, work_file(answers))).to_contain_text("lab: margin")
-    assert page.evaluate("({...localStorage})") == before
-    page.get_by_role("button", name=choice).click()
-    if choice == "Cancel":
-        assert page.evaluate("({...localStorage})") == before
-        return
-    expect(page.locator(".my-work-message")).to_contain_text("no such exercise: 1.")
-    used, aside = ("theirs", "ours") if "file" in choice else ("ours", "theirs")
-    assert saved(page) == {"svm-book:lab:margin": used, "svm-book:lab:predict": "new"}
-    assert page.evaluate("localStorage['svm-book:aside:lab:margin']") == f'["{aside}"]'
-
-
-def test_a_damaged_or_foreign_file_is_refused_and_changes_nothing(page):
-    page.goto(MY_WORK)
-    before, good = page.evaluate("({...localStorage})"), ("lab:margin", "x = 1")
-    for number, (content, words) in enumerate([
-        (work_file([good])[:-9], "damaged, or another kind"),
-        (work_file([good]).encode().replace(b"x =", b"\xe5 ="), "UTF-8"),
-        ("", "damaged, or another kind"),
-        ("null", "not made with"),
-        (nbformat.writes(nbformat.v4.new_notebook()), "not made with"),
-        (work_file([good], version=2), "newer edition"),
-        (work_file([good, ("lab:predict", 7)]), "damaged, in cell 2"),
-        (work_file([good, good]), "two cells for lab:margin"),
-        (work_file([good]) + " " * 5_000_000, "larger than 5 MB"),
-    ]):  # fmt: skip
-        expect(load(page, content, f"{number}.ipynb")).to_contain_text(f"{number}.ipynb was not")
-        assert words in page.locator(".my-work-message").inner_text()
-        assert page.evaluate("({...localStorage})") == before

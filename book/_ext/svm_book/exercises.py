@@ -1,10 +1,14 @@
 """Put the notebooks' exercises on the site: editors, answer boxes, solutions and "My work"."""
 
+import ast
 import json
 from dataclasses import asdict
+from inspect import getsource
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
+from docutils import nodes
 from sphinx.application import Sphinx
 
 from svm_book.downloads import install_cell, text_cell
@@ -14,6 +18,8 @@ from svmlib.teaching.exercises.page import define
 MY_WORK = "book/study/my-work"
 KEYS = {"build-your-own": "lab"}
 """Browsers save a page's work under its file name, or under the name given here."""
+NO_VERDICT = {"mistakes", "symptoms", "also_right", "then"}
+"""The arguments of `exercise` that have no say in whether an answer is right."""
 
 
 def on_the_site(cell: dict[str, Any], task: Task) -> list[dict[str, Any]]:
@@ -43,6 +49,27 @@ def prepare(app: Sphinx, docname: str, source: list[str]) -> None:
     source[0] = json.dumps(notebook)
 
 
+def edition(task: Task) -> str:
+    """Changes with a function's solution or inputs, and not with its hints, comments or layout."""
+    exercise = define(task.name, task.definition)
+    if exercise is None:
+        return ""
+    tree = ast.parse(task.definition or getsource(exercise.solution))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call):
+            node.keywords = [each for each in node.keywords if each.arg not in NO_VERDICT]
+    return f"{crc32(ast.unparse(tree).encode()):x}"
+
+
+def with_boxes(app: Sphinx, docname: str) -> dict[str, Any]:
+    """A page's description, with the answer boxes that its notebook made when it ran."""
+    page = describe(app, docname)
+    outputs = [node.astext() for node in app.env.get_doctree(docname).findall(nodes.raw)]
+    for task in page["tasks"]:
+        task["box"] = next((html for html in outputs if f'data-name="{task["name"]}"' in html), "")
+    return page
+
+
 def describe(app: Sphinx, docname: str) -> dict[str, Any]:
     """A page and its tasks, as the scripts want them."""
     path = Path(app.env.doc2path(docname))
@@ -51,7 +78,7 @@ def describe(app: Sphinx, docname: str) -> dict[str, Any]:
         "key": KEYS.get(path.stem, path.stem),
         "title": app.env.titles[docname].astext(),
         "url": app.builder.get_relative_uri(MY_WORK, docname),
-        "tasks": [asdict(task) for task in found],
+        "tasks": [asdict(task) | {"edition": edition(task)} for task in found],
     }
 
 
@@ -59,7 +86,7 @@ def add_scripts(app: Sphinx, page: str, template: str, context: dict[str, Any], 
     """Give a page with exercises, and "My work", their data and their script."""
     data: dict[str, Any]
     if page == MY_WORK:
-        pages = [describe(app, docname) for docname in app.config.external_site_map]
+        pages = [with_boxes(app, docname) for docname in app.config.external_site_map]
         data = {"pages": [each for each in pages if each["tasks"]]}
         script, data["install"] = "my-work", install_cell(app)["source"]
     elif page in app.env.titles and (own := describe(app, page))["tasks"]:

@@ -5,6 +5,31 @@ import { element } from "./dom.js";
 import { UNSAVED, Work, watch } from "./store.js";
 
 /**
+ * @param {HTMLElement} box
+ * @param {string} text As the store keeps it: a line `label = answer` for each field.
+ */
+function fill(box, text) {
+  for (const input of box.querySelectorAll("input")) {
+    const label = `${input.name} = `;
+    const line = text.split("\n").find((each) => each.startsWith(label));
+    input.value = line?.slice(label.length) ?? "";
+  }
+}
+
+/**
+ * What a task's own box says of a text, off the page and without the store.
+ * @param {import("./store.js").Task} task
+ * @param {string} text
+ */
+export function tryBox(task, text) {
+  const holder = Object.assign(element("div", ""), { innerHTML: task.box ?? "" });
+  fill(holder, text);
+  holder.querySelector("button")?.click();
+  const passed = holder.querySelector("[data-status=passed]") !== null;
+  return { passed, words: holder.querySelector("p")?.textContent ?? "" };
+}
+
+/**
  * Bind a box to the store, at any time: it gets back what was typed, and its mark.
  * @param {HTMLElement} box An `.answer-box`, as `answer_box` writes it.
  * @param {string} key The page's name in the store.
@@ -43,11 +68,7 @@ export function keepBox(box, key) {
     warning.textContent = work.saved ? "" : UNSAVED;
     if (work.text === base) return;
     base = work.text;
-    for (const input of inputs) {
-      const label = `${input.name} = `;
-      const line = base.split("\n").find((each) => each.startsWith(label));
-      input.value = line?.slice(label.length) ?? "";
-    }
+    fill(box, base);
     clearVerdict();
     if (work.passed) check?.click();
   });

@@ -39,6 +39,14 @@ export function listing(className, text) {
   return Object.assign(element("pre", className, text), { tabIndex: 0 });
 }
 
+/**
+ * @param {string} name
+ * @param {string} text
+ */
+export function download(name, text) {
+  Object.assign(link("", URL.createObjectURL(new Blob([text]))), { download: name }).click();
+}
+
 /** What the build wrote into the page about its exercises. */
 export function pageData() {
   return JSON.parse(document.getElementById("exercise-data")?.textContent ?? "");

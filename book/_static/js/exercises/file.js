@@ -1,7 +1,8 @@
 // The file that a student hands in: a notebook that checks the work again when it is run.
 //
-// Each answer is one cell, whose metadata says which exercise it belongs to. Students keep these
-// files for good, so every later release must read version 1.
+// The first raw cell begins with the student's name. Each answer is one cell, whose metadata says
+// which exercise it belongs to. Students keep these files for good, so every later release must
+// read version 1.
 
 const VERSION = 1;
 const MEGABYTES = 5;
@@ -86,10 +87,10 @@ export function writeFile(pages, student, install) {
 }
 
 /**
- * The answers in a saved file. It is only parsed, and none of it is run.
+ * The student's name and answers in a saved file. It is only parsed, and none of it is run.
  * Rejects with a message for the student unless all of it can be read.
  * @param {Blob} file
- * @returns {Promise<Entry[]>}
+ * @returns {Promise<{ name: string, entries: Entry[] }>}
  */
 export async function readFile(file) {
   if (file.size > MEGABYTES * 1e6) {
@@ -123,7 +124,9 @@ export async function readFile(file) {
     }
     entries.push({ id, source: lines.join("").replace(/\r\n?/g, "\n"), passed });
   }
-  return entries;
+  const summary = notebook.cells.find((/** @type {any} */ each) => each?.cell_type === "raw");
+  const lines = [summary?.source].flat().filter((line) => typeof line === "string");
+  return { name: /^Name: (.*)/.exec(lines.join(""))?.[1].trim().slice(0, 200) ?? "", entries };
 }
 
 /**

@@ -1,6 +1,8 @@
 // The page "My work": what is done across the book, and saving and loading all of it.
 
-import { button, element, link, pageData } from "./dom.js";
+import { tryBox } from "./box.js";
+import { classForm } from "./class-form.js";
+import { button, download, element, link, listing, pageData } from "./dom.js";
 import { readFile, state, tally, textOf, writeFile } from "./file.js";
 import { get, put, UNSAVED, Work, watch } from "./store.js";
 
@@ -31,26 +33,32 @@ function paragraph(text) {
 }
 
 function save() {
-  const listed = pages.filter((page) => page.works.length);
-  const file = new Blob([writeFile(listed, student.value, data.install)]);
   const words = ["svm-work", ...(student.value.match(/[\p{L}\p{N}]+/gu) ?? [])];
-  const download = `${words.join("-").slice(0, 60)}.ipynb`;
-  Object.assign(link("", URL.createObjectURL(file)), { download }).click();
-  say(`Your browser is saving ${download}.`);
+  const name = `${words.join("-").slice(0, 60)}.ipynb`;
+  download(name, writeFile(pages, student.value, data.install));
+  say(`Your browser is saving ${name}.`);
+}
+
+function askForName() {
+  say(
+    "Nothing is saved yet. Type your name, so that a teacher can tell whose file it is.",
+    element("div", "exercise-bar", button("Save without a name", save)),
+  );
+  student.focus();
 }
 
 async function load() {
   const [file] = picker.files ?? [];
   if (!file) return;
   picker.value = ""; // so that the same file can be chosen again
-  /** @type {import("./file.js").Entry[]} */
-  let entries;
+  let content;
   try {
-    entries = await readFile(file);
+    content = await readFile(file);
   } catch (error) {
     const cause = error instanceof Error ? error.message : error;
     return say(`${file.name} was not loaded. ${cause} Your work here is unchanged.`);
   }
+  const { name, entries } = content;
   const known = entries.flatMap((entry) => {
     const work = works.get(entry.id);
     return work ? [{ work, text: textOf(entry, work.task), passed: entry.passed }] : [];
@@ -67,12 +75,16 @@ async function load() {
       else work.write(text);
       safe &&= work.saved;
     }
-    for (const { work, passed } of known) {
-      if (passed && work.current(passed)) work.mark(passed, true);
+    for (const { work, passed } of known) if (passed) work.mark(passed, true);
+    dropOutdatedMarks();
+    if (name && (preferFile || !student.value.trim())) {
+      student.value = name;
+      put("student", name);
     }
     const unknown = entries.length - known.length;
     const notes = [
       `Answers loaded from ${file.name}: ${answers.length}.`,
+      name && name !== student.value.trim() && `It bears another name than yours: ${name}.`,
       clashes.length &&
         "Where two differed, the other is under “Earlier versions” in its exercise.",
       unknown && `Left in the file, as this edition has no such exercise: ${unknown}.`,
@@ -86,13 +98,32 @@ async function load() {
     button("Use the file's", () => merge(true)),
     button("Cancel", () => say("Nothing was loaded.")),
   ];
-  const names = clashes.map(({ work }) => element("li", "", work.id.replace(":", ": ")));
   say(
     "The file and this browser have different answers to these exercises. Which should be in " +
       "use? The others are kept as earlier versions.",
-    element("ul", "", ...names),
+    ...clashes.map(sideBySide),
     element("div", "exercise-bar", ...choices),
   );
+}
+
+/** @param {{ work: Work, text: string }} clash With the file's text. */
+function sideBySide({ work, text }) {
+  const page = pages.find(({ works }) => works.includes(work));
+  return element(
+    "div",
+    "my-work-clash",
+    element("strong", "", `${page?.title}: ${work.task.title}`),
+    element("div", "", "In this browser", listing("", work.text)),
+    element("div", "", "In the file", listing("", text)),
+  );
+}
+
+/** A box may have other numbers than when it was passed. */
+function dropOutdatedMarks() {
+  for (const work of works.values()) {
+    const { task, text, passed } = work;
+    if (task.box && passed && !tryBox(task, text).passed) work.mark(passed, false);
+  }
 }
 
 /** @param {(typeof pages)[number]} page */
@@ -111,12 +142,14 @@ function row(page) {
 const bar = element(
   "div",
   "exercise-bar",
-  button("Save my work", save),
+  button("Save my work", () => (student.value.trim() ? save() : askForName())),
   button("Load a file", () => picker.click()),
   picker,
 );
 const signature = element("p", "", element("label", "", "Your name ", student));
 document.getElementById("my-work-file")?.replaceChildren(signature, bar, message);
+document.getElementById("my-work-class")?.replaceChildren(...classForm(data.pages));
+dropOutdatedMarks();
 watch(() => {
   const total = paragraph(`In all, ${tally([...works.values()])}.`);
   document.getElementById("my-work-list")?.replaceChildren(total, ...pages.flatMap(row));

@@ -1,10 +1,14 @@
 // Send a card's code to Python, one card at a time, and hand back the report.
 
 import { Python, PythonError } from "../python/client.js";
+import { EDITION } from "./store.js";
 
 /** @typedef {import("./card.js").Card} Card */
 
 const ENDLESS = "If it would not finish, look for a loop that never ends.";
+const SLOW = "A check takes a few seconds at most. If a loop never ends, press Stop.";
+/** Milliseconds before a check counts as slow. */
+const PATIENCE = 5000;
 const NOT_STARTED = "Python had not started, so your code has not run. You can try again.";
 /** Python prints this line before each call of the student's function. */
 const NEXT_CALL = "\f";
@@ -32,10 +36,12 @@ export class Runner {
     this.#setBusy(card);
     this.#progress = this.#printed = "";
     let ifStopped = NOT_STARTED;
+    let timer = 0;
     try {
       await this.#python.start();
       ifStopped = ENDLESS;
       card.show(waiting("Running…", ""));
+      timer = setTimeout(() => card.show(waiting("Still running…", SLOW)), PATIENCE);
       await this.#check(card);
     } catch (error) {
       if (!(error instanceof PythonError)) throw error;
@@ -45,6 +51,7 @@ export class Runner {
           : { status: "failed", headline: "Your code was not checked.", advice: error.message },
       );
     } finally {
+      clearTimeout(timer);
       this.#setBusy(null);
     }
   }
@@ -56,12 +63,12 @@ export class Runner {
   /** @param {Card} card */
   async #check(card) {
     const { text: source, task } = card.work;
-    const { name, definition } = task;
+    const { name, definition, edition = "" } = task;
     const above = this.cards.slice(0, this.cards.indexOf(card));
     const earlier = Object.fromEntries(above.map(({ work }) => [work.task.name, work.text]));
     const request = { name, source, earlier, definition };
     const report = await this.#python.call("svmlib.teaching.exercises.page", "run", request);
-    const about = { [name]: source };
+    const about = { [EDITION]: edition, [name]: source };
     for (const used of report.used) about[used] = earlier[used];
     card.work.mark(about, report.status === "passed");
     card.show(report, about);

@@ -2,8 +2,9 @@
 //
 // Readers' browsers hold these keys for good, so neither a prefix nor a name may ever change:
 //   svm-book:<page>:<name>          the work, as plain text
-//   svm-book:passed:<page>:<name>   JSON: the texts, by name, that passed the check together
+//   svm-book:passed:<page>:<name>   JSON: a mark, or a list of marks, oldest first
 //   svm-book:aside:<page>:<name>    JSON: the texts that were replaced, oldest first
+// A mark holds the texts, by name, that passed the check together, and may name an EDITION.
 
 /**
  * @typedef {object} Task What svmlib.teaching.exercises.notebook finds in a notebook.
@@ -13,10 +14,16 @@
  * @property {string} starter
  * @property {string} check
  * @property {string} definition
+ * @property {string} [edition] Changes when a function's solution or inputs do.
+ * @property {string} [box] An answer box's HTML, on the page "My work".
  *
  * @typedef {{ key: string, title: string, url: string, tasks: Task[] }} Page
  * @typedef {Record<string, string>} Texts By the name of their exercise.
  */
+
+/** Where a mark keeps the edition of its exercise. No exercise can have this name. */
+export const EDITION = "#";
+const MOST_MARKS = 20;
 
 export const UNSAVED =
   "This browser does not let the page save your work. Copy it before you leave.";
@@ -50,14 +57,13 @@ export function put(key, value) {
 }
 
 /**
- * The strings in a stored list or object.
+ * A stored list. Anything else counts as a list of one.
  * @param {string} key
- * @returns {[string, string][]}
+ * @returns {any[]}
  */
-function entries(key) {
+function list(key) {
   try {
-    const found = Object.entries(JSON.parse(get(key) ?? "{}"));
-    return found.filter(([, text]) => typeof text === "string");
+    return [JSON.parse(get(key) ?? "[]")].flat();
   } catch {
     return [];
   }
@@ -120,40 +126,55 @@ export class Work {
     announce();
   }
 
+  /** @returns {string[]} */
   get aside() {
-    const texts = entries(`aside:${this.id}`).map(([, text]) => text);
-    return texts.filter((text) => text !== this.text);
+    return list(`aside:${this.id}`).filter(
+      (text) => typeof text === "string" && text !== this.text,
+    );
   }
 
   /** @param {string} text Returns whether it is safe. */
   setAside(text) {
     if (text === this.task.starter) return true;
-    const others = entries(`aside:${this.id}`).filter(([, each]) => each !== text);
-    return put(`aside:${this.id}`, JSON.stringify([...others.map(([, each]) => each), text]));
+    const others = list(`aside:${this.id}`).filter((each) => each !== text);
+    return put(`aside:${this.id}`, JSON.stringify([...others, text]));
   }
 
   /** @param {Texts} texts Whether these are still the texts of this page's exercises. */
   current(texts) {
     return Object.entries(texts).every(([name, text]) => {
+      if (name === EDITION) return text === this.task.edition;
       const task = this.#page.tasks.find((each) => each.name === name);
       return task && new Work(this.#page, task).text === text;
     });
   }
 
+  /** @returns {Texts[]} Those of earlier versions too, since undo or Restore may bring one back. */
+  get #marks() {
+    return list(`passed:${this.id}`).filter((mark) => typeof mark?.[this.task.name] === "string");
+  }
+
   /** @returns {Texts | null} The texts that passed, unless one has changed since. */
   get passed() {
-    const texts = Object.fromEntries(entries(`passed:${this.id}`));
-    return this.task.name in texts && this.current(texts) ? texts : null;
+    return this.#marks.findLast((mark) => this.current(mark)) ?? null;
   }
 
   /**
-   * Record a verdict. A failure leaves the mark of other code alone, as undo may bring it back.
+   * Record a verdict. It leaves the marks of other texts alone.
    * @param {Texts} texts
    * @param {boolean} passed
    */
   mark(texts, passed) {
-    if (passed) put(`passed:${this.id}`, JSON.stringify(texts));
-    else if (this.passed && this.current(texts)) put(`passed:${this.id}`, null);
+    const before = this.#marks;
+    const others = before.filter((mark) =>
+      passed
+        ? JSON.stringify(mark) !== JSON.stringify(texts)
+        : !(this.current(mark) && this.current(texts)),
+    );
+    const marks = passed ? [...others, texts] : others;
+    if (marks.length !== before.length) {
+      put(`passed:${this.id}`, JSON.stringify(marks.slice(-MOST_MARKS)));
+    }
     announce();
   }
 }
