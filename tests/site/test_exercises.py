@@ -167,7 +167,13 @@ def test_every_solution_passes_in_the_browsers_python(page):
     script = """async requests => {
         const client = new URL("../../_static/js/python/client.js", location);
         const python = new (await import(client)).Python();
-        const run = request => python.call("svmlib.teaching.exercises.page", "run", request);
+        const call = (file, ...rest) => python.call(`svmlib.teaching.exercises.${file}`, ...rest);
+        const run = async request => {
+            const { name, definition } = request;
+            const { values = "" } = await call("marking", "attempt", request);
+            const marked = await call("marking", "confirm", { name, definition, values });
+            return marked ? call("page", "run", request) : { name, status: "not confirmed" };
+        };
         return Promise.all(requests.map(run));
     }"""
     reports = page.evaluate(script, requests)
