@@ -18,7 +18,7 @@ from svmlib.teaching.exercises.page import define
 MY_WORK = "book/study/my-work"
 KEYS = {"build-your-own": "lab"}
 """Browsers save a page's work under its file name, or under the name given here."""
-NO_VERDICT = {"mistakes", "symptoms", "also_right", "then"}
+NO_VERDICT = {"mistakes", "symptoms", "parts", "also_right", "then"}
 """The arguments of `exercise` that have no say in whether an answer is right."""
 
 

@@ -9,11 +9,12 @@ from functools import cache
 
 import numpy as np
 
-from svmlib.teaching.exercises.checker import assess, attempts
+from svmlib.teaching.exercises.checker import assess
 from svmlib.teaching.exercises.errors import explain
 from svmlib.teaching.exercises.exercise import Exercise, Function
 from svmlib.teaching.exercises.page import _execute, _namespace, define
 from svmlib.teaching.exercises.printing import capture
+from svmlib.teaching.exercises.trials import attempts
 from svmlib.teaching.exercises.values import Parts, same
 
 SEED = 0
