@@ -1,7 +1,10 @@
 """Wrong answers, made by changing one thing in a solution."""
 
 import ast
+from contextlib import suppress
 from copy import deepcopy
+
+from svmlib.teaching.exercises.exercise import remember
 
 OPERATORS = {
     ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Add, ast.Div: ast.Mult, ast.Pow: ast.Mult,
@@ -18,6 +21,11 @@ def changed(node, **fields):
     node = deepcopy(node)
     vars(node).update(fields)
     return node
+
+
+def operands(call):
+    """What a reduction works on, be it written `np.mean(v)` or `v.mean()`."""
+    return call.args or [call.func.value]
 
 
 def changes(node):
@@ -39,13 +47,30 @@ def changes(node):
         case ast.Constant(value) if type(value) in (int, float):
             yield ast.Constant(value + 1)
         case ast.Call(func=ast.Name(name) | ast.Attribute(attr=name), args=args):
+            if name == "mean":
+                yield changed(node, func=ast.parse("np.median").body[0].value, args=operands(node))
+            if node.keywords:
+                yield changed(node, keywords=node.keywords[:-1])
+            elif name == "fit" and len(args) > 2:
+                yield changed(node, args=args[:-1])
             if name in NAMES:
                 yield changed(node, func=changed(node.func, id=NAMES[name], attr=NAMES[name]))
             if name in UNWRAPPED and args:
                 yield args[0]
 
 
-def mutants(source):
+def wrapped(source, template):
+    """The source with one expression e replaced by `template.format(e)`, for each e in turn."""
+
+    def wrap(node):
+        if isinstance(node, ast.expr) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+            with suppress(SyntaxError):  # a slice or a starred value cannot stand alone
+                yield ast.parse(template.format(f"({ast.unparse(node)})"), mode="eval").body
+
+    return mutants(source, wrap)
+
+
+def mutants(source, changes=changes):
     """The source of each function that differs from this one in one place."""
     lines = source.encode().splitlines(keepends=True)  # columns count bytes
     for node in ast.walk(ast.parse(source)):
@@ -70,5 +95,6 @@ def define(source, namespace):
     tree = EndLoops().visit(ast.parse(source))
     tree.body[0].body.insert(0, ast.parse("rounds_left = iter(range(500))").body[0])
     namespace = dict(namespace)
-    exec(ast.unparse(tree), namespace)
+    text = ast.unparse(tree)
+    exec(compile(text, remember(text), "exec"), namespace)
     return namespace[tree.body[0].name]

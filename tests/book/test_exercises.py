@@ -17,6 +17,7 @@ from svmlib.teaching.exercises.checker import assess
 from svmlib.teaching.exercises.notebook import tasks
 from svmlib.teaching.exercises.trials import attempts
 from tests import mutants
+from tests.hint_judge import Judge
 
 BOOK = Path(__file__).parents[2] / "book"
 NOTEBOOKS = {
@@ -149,6 +150,67 @@ def test_no_mutant_of_the_solution_passes(task):
         "The solution still passes with each of these lines. Add a case that shows the fault or, "
         "if the line is right too, add that edit to `also_right`.\n" + "\n".join(survivors)
     )
+
+
+@each_exercise
+def test_every_hint_is_true_of_the_answer_that_gets_it(task):
+    exercise = defined(task)
+    judge = Judge(exercise, fresh_inputs(exercise))
+    answers = {
+        source: mutants.define(source, exercise.namespace)
+        for source in mutants.mutants(exercise.source)
+    }
+    answers |= {str(edits): exercise.variant(*edits) for _, *edits in exercise.mistakes}
+    answers |= {label: function for label, _, function in judge.plain_slips()}
+    false = [
+        f"{report.advice}\nis false, since {reason}, of\n{label}"
+        for label, function in answers.items()
+        if (report := assess(exercise, function, seed=0)).headline == "Not yet."
+        and (reason := judge.objection(report.advice, function))
+    ]
+    assert not false, "\n\n".join(false)
+
+
+@each_exercise
+def test_a_plain_slip_is_refused_and_named_without_being_listed(task):
+    exercise = replace(defined(task), mistakes=(), symptoms={})
+    for label, words, function in Judge(exercise, fresh_inputs(exercise)).plain_slips():
+        report = assess(exercise, function, seed=0)
+        assert not report.passed, label
+        assert report.headline != "Not yet." or re.search(words, report.advice), (label, report)
+
+
+@pytest.mark.parametrize(
+    ("name", "edits", "hint"),
+    [
+        ("duality:bracket", ("- half", "+ half"), "Your dual is too large. Are they swapped?"),
+        ("duality:bracket", ("- half", "+ half"), "The primal value is wrong."),
+        ("hinge-loss:objective", ("C * ", "2 * C * "), "Add up the losses, do not average them."),
+        ("hinge-loss:objective", ("C * ", "-C * "), "Your result has the wrong sign."),
+        ("hinge-loss:objective", ("C * ", "-C * "), "Your function never uses `C`."),
+        ("hinge-loss:objective", ("hinge.", "hinge[1:]."), "This is none of the usual mistakes."),
+        ("kernels:features", ("column_stack", "array"), "It should return more. Not shape (4, 4)."),
+        ("drop-and-refit:refit", ("> 0", "> 0.5"), "Pass `kernel` and `C` to both fits."),
+        ("build-your-own:smo_update", ("y - K", "-y + K"), "A multiplier has left the box."),
+        ("build-your-own:smo_update", ("(alpha * y)", "alpha * y"), "It has left the box."),
+    ],
+)
+def test_the_judge_objects_to_a_false_hint(name, edits, hint):
+    exercise = defined(STARTERS[name])
+    assert Judge(exercise, fresh_inputs(exercise)).objection(hint, exercise.variant(*edits))
+
+
+@pytest.mark.parametrize(
+    ("name", "edits", "words"),
+    [
+        ("drop-and-refit:loo_errors", ("in support", "in range(len(y))"), "more often than"),
+        ("smo:stretched_weights", ("X, y, C=s**2 * C).w / s", "s * X, y, C=C).w"), "other data"),
+    ],
+)
+def test_right_values_are_refused_if_the_question_forbids_the_way_to_them(name, edits, words):
+    exercise = defined(STARTERS[name])
+    report = assess(exercise, exercise.variant(*edits))
+    assert not report.passed and words in report.advice
 
 
 @pytest.fixture(scope="module")
