@@ -31,9 +31,10 @@ def read(file, target="species", **settings):
     return tables.read(Settings(file=file, target=target, **settings))
 
 
-def pasted(error):
-    """The settings at the end of a message, read as Python reads them."""
-    return eval(f"dict({str(error.value).partition('paste these settings:')[2]})")
+def pasted(error, choice=1):
+    """The indented settings that a message offers, read as Python reads them."""
+    lines = str(error.value).split("paste these settings:")[choice].splitlines()
+    return eval(f"dict({''.join(line for line in lines if line.startswith(' '))})")
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +65,7 @@ def assert_holds(table, birds):
         {"decimal": ","},
         {"encoding": "utf-8-sig", "lineterminator": "\r\n"},
         {"index": True, "na_rep": "?"},
+        {"index": True, "index_label": False, "sep": " ", "na_rep": "NA"},  # R's write.table
     ],
 )
 def test_a_text_file_needs_no_setting(tmp_path, birds, saved):
@@ -114,10 +116,13 @@ def test_a_data_frame_and_a_workbook_are_read_as_they_are(tmp_path, birds):
         birds.to_excel(book, sheet_name="Data", index=False)
     assert_holds(read(file), birds)
     with pd.ExcelWriter(file, mode="a") as book:
-        birds[:40].to_excel(book, sheet_name="Early", index=False)
+        birds[:55].to_excel(book, sheet_name="Early", index=False)
     with pytest.raises(TableError, match=r"Set sheet.*'Data', 'Early'"):
         read(file)
     assert_holds(read(file, sheet="Data"), birds)
+    assert_holds(read(file, sheet=2), birds[:55])
+    with pytest.raises(TableError, match="skip_lines=1"):
+        read(file, sheet=0)  # the notes
 
 
 def test_a_stored_number_is_never_in_doubt_but_text_beside_it_is():
@@ -248,6 +253,10 @@ def test_mixed_text_and_codes_are_categories(cells, kind, count):
         ("CustomerId", [str(10**7 + k**3) for k in range(N)], "numbers the rows"),
         ("customerID", [f"{7000 + k}-VHVEG" for k in range(N)], "identifiers"),
         ("Ticket", [f"{'PC ' * (k % 4 == 0)}{k**3}" for k in range(N)], "identifiers"),
+        ("parcel", [f"0{526301100 + k**3}" for k in range(N)], "identifiers"),
+        ("PID", [str(526301100 + k**3) for k in range(N)], "numbers the rows"),
+        ("who", [f"Berg, Mrs. Ann{'e' * k} (Mary van Dyke)" for k in range(N)], "names"),
+        ("where", [f"{k} Old Mill Road, Little Snoring" for k in range(N)], "names"),
         ("when", cycle("2024-01-31", "2024-02-01 12:00"), "dates"),
         ("when", cycle("31.01.2024", "1/2/24", "3-Feb-2024"), "dates"),
         ("same", cycle("1"), "one value"),
@@ -270,6 +279,7 @@ def test_rows_that_are_left_out_are_counted_with_their_place_in_the_file():
     table = check(below=below, ignore_classes=["other"])
     assert table.y.tolist() == CLASSES
     assert table.notes == [
+        "Left out 1 row with no values (row 50).",
         "Left out 1 row repeating the header (row 51).",
         "Left out 1 row with no 'class' (row 52).",
         "Left out 1 row of the classes ['other'] (row 53).",
@@ -392,3 +402,92 @@ def test_a_notebook_may_read_the_cells_itself_with_every_setting_spelled_out(tmp
     with tables.plain_errors(settings):
         cells = pd.read_csv(file, sep=settings.separator, header=None, dtype=str, na_filter=False)
     assert_holds(tables.check(cells, settings), birds)
+
+
+def test_a_trailing_comma_is_harmless_but_a_cell_too_many_is_named(tmp_path, birds):
+    names, *lines = birds.to_csv(index=False).splitlines()
+    (file := tmp_path / "birds.csv").write_text(names + "\n" + ",\n".join(lines), "utf-8")
+    assert_holds(read(file), birds)
+    lines[3] = "Adelie," + lines[3]
+    file.write_text("\n".join([names, *lines]), "utf-8")
+    with pytest.raises(TableError, match="Row 5 has more cells"):
+        read(file)
+
+
+def test_quotation_marks_swallow_no_row_in_silence(tmp_path):
+    lines = [f"{label}\t{size}\tplain" for label, size in zip(CLASSES, SIZES, strict=True)]
+    lines[2:4] = 'yes\t4\t"open', 'no\t9\tshut"'
+    (file := tmp_path / "a.tsv").write_text("\n".join(["class\tsize\tnote", *lines]))
+    assert "several lines: 1, such as row 4" in read(file, "class").notes[0]
+    assert read(file, "class", quotes=False).y.tolist() == CLASSES
+
+
+def test_times_may_have_fractions_of_a_second_in_some_rows_only():
+    times = [f"2024-03-01 12:00:{k // 2:02}{'.5' * (k % 2)}" for k in reversed(range(N))]
+    assert check({"when": times}, time="when").groups.tolist() == list(range(N, 0, -1))
+
+
+@pytest.mark.parametrize(
+    ("values", "codes"),
+    [
+        (MANY, ["-200"]),
+        ([str(k**2) for k in range(30)], ["-200"]),  # nearer to the rest than its largest value is
+        ([f"{k},5" for k in range(30)], ["999,9"]),
+        ([str(20 + k) for k in range(30)], ["-1"]),
+        (list("12345"), ["9"]),
+        (list("12345"), ["98", "99"]),
+        ([str(1990 + k) for k in range(30)], ["0"]),
+        (MANY, ["-200", "500"]),
+    ],
+)
+def test_a_far_value_that_repeats_is_asked_about_and_either_answer_works(values, codes):
+    columns = {"x": codes * 3 + cycle(*values)[3 * len(codes) :], "z": cycle(*MANY, "-")}
+    columns["z"] = [cell.replace(".5", "") for cell in columns["z"]]
+    with pytest.raises(TableError, match=r"'x' holds .* far from the rest") as error:
+        check(columns)
+    gaps, real = (check(columns, **pasted(error, choice)) for choice in (1, 2))
+    assert gaps.X["x"].isna().tolist() == [cell in codes for cell in columns["x"]]
+    assert all(repr(code) in gaps.describe("x") for code in codes)
+    assert real.X["x"].tolist() == [float(cell.replace(",", ".")) for cell in columns["x"]]
+
+
+def test_a_code_in_a_quantity_to_predict_is_asked_about_but_a_class_is_not():
+    columns = {"class": cycle(*MANY[:22], "-200")}
+    with pytest.raises(TableError, match="'class' holds -200") as error:
+        check(columns)
+    assert "Left out 2 rows with no 'class' (row 24, 47)." in check(columns, **pasted(error)).notes
+    assert set(check({"class": cycle("1", "2", "-200")}).y) == {"1", "2", "-200"}
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["0"] * 20 + [str(5000 + 7 * k) for k in range(28)],
+        [str(min(3 * k, 99)) for k in range(N)],
+        [str(k % 9 - 1) for k in range(N)],
+        cycle("128", "256", "512", "1024"),
+        cycle("0", "0", "0", "1", "2", "3", "4", "5", "8"),
+        cycle("0", "500"),
+    ],
+)
+def test_many_zeros_a_ceiling_and_uneven_steps_are_not_asked_about(cells):
+    assert check({"x": cells}).X["x"].tolist() == list(map(float, cells))
+
+
+def test_sentences_are_text_and_new_ones_need_no_other_column(tmp_path):
+    said = ["", *(f"Came {k} days late, and broken." for k in range(1, N))]
+    table = check({"said": said}, columns={"size": "ignore"})
+    assert (table.text, table.categorical, table.X["said"].tolist()) == (["said"], [], said)
+    (file := tmp_path / "new.csv").write_text('said\n"Fine, thanks"\nNA\nnot bad\n')
+    assert table.read_new(file)["said"].to_dict() == {2: "Fine, thanks", 3: "", 4: "not bad"}
+    assert check({"x": cycle("Red Hat", "Blue Cap")}, columns={"x": "text"}).text == ["x"]
+    assert check({"x": cycle("went to school for a few years", "none")}).categorical == ["x"]
+
+
+def test_rows_of_a_data_frame_keep_their_labels_as_new_rows():
+    table = check()
+    assert table.read_new(table.X.loc[[40, 7]])["size"].to_dict() == {40: 38**2 % 97, 7: 25}
+    assert table.read_new(pd.DataFrame({"size": [None, 3]}, ["a", "b"])).index.tolist() == [
+        "a",
+        "b",
+    ]

@@ -1,7 +1,9 @@
-"""What a column of text holds: numbers, categories, times, or nothing to learn from."""
+"""What the cells of a column hold: numbers, categories, times or prose."""
 
 import re
 import warnings
+from collections import defaultdict
+from itertools import product
 from typing import Any
 from unicodedata import normalize
 
@@ -15,7 +17,7 @@ UNIT = r"([$€£¥]|^(?:kr\.?|NOK|USD|EUR)|(?<=[\d ])(?:[A-Za-zµ%°/²³]{1,7}
 DATE = r"\d{1,4}[-/.](?:\d\d?|[A-Za-z]{3})[-/.]\d{2,4}\b|\d\d?:\d\d"
 ALMOST = r"(?:[-−+(<>~$€£¥ ]|kr)*[.,]?\d[\d.,' ]*(?:[)-]|[A-Za-zµ%°/$€]{1,7})?"
 USUAL_MARKS = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "?")
-CODES = (-9999, -999, -99, 999, 9999, 99999)
+CODES, NINES = (-9999, -999, -99, 999, 9999, 99999), r"-?([9.]*9[78]?|77+|88+)"
 
 
 def tidy(text: object) -> str:
@@ -28,6 +30,11 @@ def gist(text: object) -> str:
     return tidy(text).casefold().replace("_", " ").rstrip(".")
 
 
+def labels_of(column: pd.Series) -> pd.Series:
+    """The values as text."""
+    return column.map("{:.15g}".format).astype(object) if column.dtype.kind == "f" else column
+
+
 def to_numbers(text: Any, decimal: str) -> pd.Series:
     """Floats, with NaN for text that is no number when written with this decimal mark."""
     text = text.str.translate(str.maketrans(",.", ".,")) if decimal == "," else text
@@ -38,6 +45,29 @@ def to_numbers(text: Any, decimal: str) -> pd.Series:
     return numbers.where(np.isfinite(numbers))
 
 
+def is_prose(text: pd.Series) -> bool:
+    """Whether the cells are sentences. Names and addresses are shorter, and full of capitals."""
+    words = text.head(1000).str.findall(r"[^\W\d_]{2,}").explode().dropna().astype(str)
+    least = 3 if words.str.islower().sum() > len(words) / 2 else 8
+    return text.nunique() > FEW and len(words) >= least * len(text.head(1000))
+
+
+def likely_codes(column: pd.Series) -> list[float]:
+    """Up to three values at each end of a column that repeat, and lie far from the rest."""
+    counts, found = column.value_counts().sort_index(), set[float]()
+    for line, k in product((counts, counts.iloc[::-1]), range(1, min(4, (len(counts) + 1) // 2))):
+        ends, rest, times = line.index[:k], line.index[k:], line.iloc[:k].min()
+        gap, spread = abs(rest[0] - ends[-1]), column[column.isin(rest)].std()
+        # Less distance will do for the only negative values, and for the likes of 88 and 99.9.
+        far = len(rest) > 3 and (gap > 2 * np.ptp(rest) or max(ends) < 0 <= min(rest))
+        far |= gap > 3 * spread and len(rest) > FEW and times >= 5
+        far |= gap > spread and all(re.fullmatch(NINES, f"{end:.15g}") for end in ends)
+        many_zeros = 0 in ends and counts.loc[0] > counts.sum() / 10
+        if far and times > 1 and gap > np.ptp(rest[:4]) and not many_zeros:
+            found.update(ends)
+    return sorted(found)
+
+
 class Reader:
     """Reads the columns of one table, and gathers its doubts so as to raise them all at once."""
 
@@ -45,6 +75,7 @@ class Reader:
         self.settings, self.notes, self.names = settings, notes, list(rows.columns)
         self.marks, self.kinds = dict(settings.marks), dict(settings.columns)
         self.units, self.doubts, self.remedies = dict[str, str](), list[str](), dict[str, Any]()
+        self.met, self.codes = defaultdict[str, set[str]](set), dict[str, list[str]]()
         some = pd.Series(rows[:300].to_numpy().ravel(), dtype=str).str.replace(UNIT, "", regex=True)
         points, commas = (to_numbers(some, mark).count() for mark in ".,")
         seen = "." if points > commas else "," if commas > points else None
@@ -61,7 +92,9 @@ class Reader:
     def text(self, column: pd.Series) -> pd.Series:
         """The cells that hold a value."""
         column = column.map({cell: tidy(cell) for cell in column.unique()})
-        return column[~column.isin(self.gaps(column.name))].astype(str)
+        gaps = column.isin(self.gaps(column.name))
+        self.met[str(column.name)] |= set(column[gaps]) - {""}
+        return column[~gaps].astype(str)
 
     def values(self, text: pd.Series, kind: str | None) -> pd.Series:
         """The column as floats if it holds numbers, and otherwise as labels."""
@@ -80,8 +113,7 @@ class Reader:
             if not self.decimal and other.notna().all() and (both := numbers != other).any():
                 why = f"which decimal='.' reads as {numbers[both].iloc[0]:g}, and ',' does not"
                 self.doubt(text, both.idxmax(), why, decimal=".")
-            return self._without_gaps(text.map(numbers), kind)
-        if quantity and len(bad) <= 5:
+        elif quantity and len(bad) <= 5:
             self.marks[name] = [*self.marks.get(name, ()), *bad]
             self.doubt(text, bad[0], "among numbers", missing=self.marks)
         elif quantity and (kind or bad.str.fullmatch(ALMOST).mean() > 0.5):
@@ -94,26 +126,36 @@ class Reader:
             if not kind and numbers.count() >= len(bad):
                 self.notes.append(f"{name!r} mixes numbers with text, such as {bad[0]!r}.")
             return labels.astype(object)
-        return text.map(numbers)
+        return self._without_gaps(text.map(numbers), name, kind)
 
-    def _without_gaps(self, numbers: pd.Series, kind: str | None) -> pd.Series:
-        name = str(numbers.name)
+    def _without_gaps(self, numbers: pd.Series, name: str, kind: str | None) -> pd.Series:
         for code in CODES if kind is None else ():
             rest = numbers[numbers != code]
             if len(rest) < len(numbers) and (rest - code).abs().min() > rest.max() - rest.min() > 0:
                 self.notes.append(f"In {name!r}, {code} lies far from the rest: read as missing.")
                 self.marks[name] = [*self.marks.get(name, ()), str(code)]
         gaps = to_numbers(pd.Series(self.gaps(name)), self.decimal or ".")  # so 0 is also 0.0
+        self.met[name] |= set(labels_of(numbers[numbers.isin(gaps.dropna())]))
         return numbers.mask(numbers.isin(gaps)).astype(float)
+
+    def ask_about_codes(self, column: pd.Series) -> None:
+        """Doubt a quantity's values that may mark a gap, unless the settings vouch for them."""
+        name = str(column.name)
+        if name not in self.kinds and (codes := likely_codes(column)):
+            marks = [f"{code:.15g}".replace(".", self.decimal or ".") for code in codes]
+            self.codes[name] = [*self.marks.get(name, ()), *marks]
+            why = f"one of {column.isin(codes).sum():,} values that lie far from the rest"
+            self.doubt(column, float(codes[0]), why)
 
     def times(self, text: pd.Series) -> pd.Series:
         """Numbers or dates that put the rows in order."""
         if (numbers := to_numbers(text, self.decimal or ".")).notna().all():
             return numbers
         said = False if text.str.match(r"\d{4}").all() else self.settings.day_first
-        orders = (True, False) if said is None else (said,)
+        ways: list[Any] = [{"dayfirst": d} for d in ((True, False) if said is None else (said,))]
+        ways += [{"format": "ISO8601"}] * (said is False)  # some may lack fractions of a second
         with warnings.catch_warnings(action="ignore"):  # pandas warns of the order that we try
-            tried = [pd.to_datetime(text, errors="coerce", dayfirst=d, utc=True) for d in orders]
+            tried = [pd.to_datetime(text, errors="coerce", utc=True, **way) for way in ways]
         dates = max(tried, key=pd.Series.count)
         if dates.isna().any():
             self.doubt(text, text[dates.isna()].iloc[0], "which is no date, or unlike the first")
@@ -128,10 +170,16 @@ class Reader:
 
     def raise_doubts(self) -> None:
         """Stop if anything was unclear."""
-        paste = [f"    {setting}={value!r}," for setting, value in self.remedies.items()]
-        advice = "Correct the file" + (" or, if they fit, paste these settings:" if paste else ".")
+        lines, ways = list(self.doubts), dict[str, Any]({"Correct the file or, if they fit": {}})
+        if self.codes:
+            ways = {"If the far values mark gaps": {"missing": self.marks | self.codes}}
+            kinds = self.kinds | dict.fromkeys(self.codes, "numbers")
+            ways["If they are real"] = {"missing": self.marks, "columns": kinds}
+        for way, more in ways.items():
+            paste = [f"    {k}={value!r}," for k, value in (self.remedies | more).items() if value]
+            lines += [f"{way}, paste these settings:" if paste else "Correct the file.", *paste]
         if self.doubts:
-            raise TableError("\n".join([*self.doubts, advice, *paste]))
+            raise TableError("\n".join(lines))
 
 
 def spelled_like(text: pd.Series, usual: Any) -> pd.Series:

@@ -34,7 +34,7 @@ def plain_errors(settings: Settings) -> Iterator[None]:
             "CSV from Excel on Windows, or 'utf-16'. A workbook's name must end in .xlsx."
         ) from None
     except (ValueError, csv.Error, BadZipFile, ImportError) as error:
-        advice = f"Is it empty, or has it a stray quotation mark? {LAYOUT}"
+        advice = f"Is it empty? If a quotation mark is part of a text, set quotes=False. {LAYOUT}"
         advice = advice if settings.is_text else "Check sheet, and save the workbook as .xlsx."
         raise TableError(f"The file cannot be read as a table ({error}). {advice}") from None
 
@@ -43,17 +43,19 @@ def load(settings: Settings) -> pd.DataFrame:
     """Every cell as text, the header included. A file past the limit is not read to its end."""
     file, most = settings.file, None if settings.sample else MAX_LINES
     if isinstance(file, pd.DataFrame):
-        head = file.iloc[:most]
-        text = head.astype(str).mask(head.isna().to_numpy(), "")
+        text = file.iloc[:most].astype(str).mask(file.iloc[:most].isna().to_numpy(), "")
         return pd.DataFrame([list(map(str, file.columns)), *text.to_numpy().tolist()])
-    options: dict[str, Any] = {"header": None, "dtype": str, "na_filter": False, "nrows": most}
+    options: dict[str, Any] = {"header": None, "dtype": str, "na_filter": False}
     options["skiprows"] = settings.skip_lines
     with plain_errors(settings):
         if settings.is_text:
             options |= {"sep": settings.separator, "encoding": settings.encoding}
-            options |= {"skip_blank_lines": False, "skipinitialspace": True}
-            return pd.read_csv(file, engine="python", **options)
-        sheets = pd.read_excel(file, [settings.sheet] if settings.sheet else None, **options)
+            options |= {"skip_blank_lines": False, "skipinitialspace": True, "engine": "python"}
+            options["quoting"] = csv.QUOTE_MINIMAL if settings.quotes else csv.QUOTE_NONE
+            width = pd.read_csv(file, nrows=1, **options).shape[1] + 1  # with a cell to spare
+            return pd.read_csv(file, names=range(width), nrows=most, **options)
+        wanted = None if settings.sheet is None else [settings.sheet]
+        sheets = pd.read_excel(file, wanted, nrows=most, **options)
     named = [s for s in sheets.values() if gist(settings.target) in map(gist, s.values[:1].flat)]
     if len(found := named or [sheet for sheet in sheets.values() if not sheet.empty]) != 1:
         raise TableError(f"Which sheet holds the table? Set sheet to one of {list(sheets)}.")
@@ -71,9 +73,10 @@ def find(wanted: str, names: list[str], setting: str) -> str:
 
 def rows_of(cells: pd.DataFrame, settings: Settings, notes: list[str]) -> pd.DataFrame:
     """The lines that describe a case. In `cells`, NaN fills up a line that has too few cells."""
-    if cells.empty:
+    if cells.head(1).isna().all(axis=None):
         raise TableError(f"The file is empty, or its first line is. {LAYOUT}")
     rows = cells.set_axis(cells.index + settings.skip_lines + 1)
+    rows = _without_spare_cell(rows, notes) if pd.isna(rows.iloc[0, -1]) else rows
     first, header = rows.iloc[0].fillna(""), settings.header
     if not settings.separator and settings.is_text and first.str.contains("[;\t]").any():
         raise TableError(f"A cell of the first line still holds a semicolon or a tab. {LAYOUT}")
@@ -88,15 +91,30 @@ def rows_of(cells: pd.DataFrame, settings: Settings, notes: list[str]) -> pd.Dat
         raise TableError(f"Two columns are called {names[names.duplicated()][0]!r}. {LAYOUT}")
     rows = rows.iloc[int(header is True) :].set_axis(names, axis=1)
     filled = rows.fillna("").ne("")
-    rows = rows[filled.any(axis=1)]
+    rows = leave_out(rows, ~filled.any(axis=1), "with no values", notes)
     if min(len(rows), settings.sample or len(rows)) > MAX_ROWS or len(cells) == MAX_LINES:
         raise TableError(f"Over {MAX_ROWS:,} rows, the limit. For a part, set sample={MAX_ROWS}.")
     if filled.any().sum() - 1 - list(settings.columns.values()).count("ignore") > MAX_COLUMNS:
         raise TableError(f"Over {MAX_COLUMNS} columns, the limit. Remove some, or 'ignore' them.")
+    if len(tall := rows.index[["\n" in "".join(map(str, row)) for row in rows.to_numpy()]]):
+        notes.append(f"Rows with a cell of several lines: {len(tall):,}, such as row {tall[0]}.")
     # Short of a cell, a row may have its values under the wrong names.
     short = rows.loc[:, (first != "").to_numpy()].isna().any(axis=1)
     rows = leave_out(rows, short, "with too few cells", notes).fillna("")
     return leave_out(rows, rows.eq(names).mean(axis=1) > 0.5, "repeating the header", notes)
+
+
+def _without_spare_cell(rows: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """A cell more than the first line has is empty after a trailing comma, or R's name of a row."""
+    body = rows.iloc[1:].dropna(how="all")
+    if (long := body.index[body.iloc[:, -1].fillna("").ne("")]).empty:
+        return rows.iloc[:, :-1]
+    if body.isna().any(axis=None) or not body[0].is_unique or rows.shape[1] < 3:
+        raise TableError(f"Row {long[0]} has more cells than the first line. Correct it. {LAYOUT}")
+    notes.append(
+        "The first line is one name short, so each row's first cell was taken as its name."
+    )
+    return pd.concat([rows.head(1).shift(axis=1), rows.iloc[1:]]).iloc[:, 1:]
 
 
 def leave_out(rows: Any, which: Any, why: str, notes: list[str]) -> Any:

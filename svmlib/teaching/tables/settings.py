@@ -7,7 +7,7 @@ from textwrap import fill
 
 import pandas as pd
 
-KINDS = ("numbers", "categories", "ignore")
+KINDS = ("numbers", "categories", "text", "ignore")
 
 
 class TableError(ValueError):
@@ -30,11 +30,12 @@ class Settings:
     missing: Sequence[str] | Mapping[str, Sequence[str]] = field(default_factory=dict)
     ignore_classes: Sequence[str] = ()
     sample: int | None = None
-    sheet: str | None = None
+    sheet: str | int | None = None
     header: bool | Sequence[str] = True
     skip_lines: int = 0
     encoding: str = "utf-8-sig"
     separator: str | None = None
+    quotes: bool = True
     decimal: str | None = None
     thousands: str | None = None
     day_first: bool | None = None
