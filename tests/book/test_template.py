@@ -3,6 +3,7 @@
 import json
 import re
 from html import unescape
+from importlib import import_module
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -12,6 +13,7 @@ import pytest
 from scipy.stats import bootstrap
 from sklearn import metrics
 from sklearn.compose import ColumnTransformer
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from svmlib.teaching.tables import Settings
 
@@ -19,7 +21,7 @@ NOTEBOOK = Path(__file__).parents[2] / "book/practice/your-own-project.ipynb"
 IMPORTS, _, *STEPS = (
     "".join(cell["source"])
     for cell in json.loads(NOTEBOOK.read_text("utf-8"))["cells"]
-    if cell["cell_type"] == "code" and {"figure"} >= set(cell["metadata"].get("tags", []))
+    if cell["cell_type"] == "code" and {"setup", "figure"} >= set(cell["metadata"].get("tags", []))
 )
 # Broken as mathematics and live as HTML, so that either reading would show.
 LABELS, LEAK = np.array([r"$\oops$", "<b>blå</b>"]), r"$x^$ <script>"
@@ -37,6 +39,14 @@ def run(until="\0", edits=(), **settings):
             break
     plt.close("all")
     return names
+
+
+def save_again(names):
+    exec(next(cell for cell in STEPS if "report.save(" in cell), names)
+
+
+def summary():
+    return report_text().partition("Summary")[2].partition(" Data ")[0]
 
 
 def report_text():
@@ -93,6 +103,7 @@ def test_a_sample_of_a_long_table_keeps_a_rare_class_and_no_test_row():
 
 
 SMALL_GRID = [("[0.1, 1, 10, 100]", "[1, 10]"), ("[0.01, 0.1, 1, 10]", "[0.1, 1]")]
+SMALL_GRID += [("[0.3, 0.1, 0.01]", "[0.1, 0.01]")]
 
 
 @pytest.mark.filterwarnings("error", "ignore::DeprecationWarning")
@@ -108,7 +119,7 @@ def test_the_report_on_two_classes_names_a_leak_and_keeps_text_as_text(tmp_path,
 
     page, text = Path("svm-report.html").read_text("utf-8"), report_text()
     assert not re.search("<script|<b>blå|<img src=x", page)
-    assert page.count('src="data:image/png') == 4
+    assert page.count('src="data:image/png') == 2  # no mistake to show, so no matrix and no ROC
     truth, blind = names["y"][names["test"]], f"SVM without {LEAK}"
     without = metrics.balanced_accuracy_score(truth, names["predicted"][blind])
     scores = names["fitted"][blind].decision_function(names["X"].loc[names["test"]])
@@ -118,8 +129,7 @@ def test_the_report_on_two_classes_names_a_leak_and_keeps_text_as_text(tmp_path,
         "Left out column 'id'",
         f"The column {LEAK} nearly gives the target away",
         f"afresh has a balanced accuracy of {without:.3f}",
-        "against 1.000 with it",
-        f"{metrics.roc_auc_score(truth == LABELS[1], scores):.3f} linear SVM",
+        f"{metrics.roc_auc_score(truth == LABELS[1], scores):.3f} Errors by class",
         "<b>blå</b> 6 0 1.000 0.610 to 1.000 1.000",  # 6 / (6 + 1.96²)
         f"suffers most when {LEAK} is shuffled",
     ]:
@@ -143,8 +153,8 @@ def test_a_quantity_is_predicted_in_its_own_units(tmp_path, monkeypatch):
     assert error < 2000  # twice the noise, where the mean alone is off by 14,000
     text = report_text()
     assert f"root mean squared error of {error:,.0f} " in text
-    assert f"{metrics.r2_score(truth, predicted):.3f} linear SVM" in text
-    assert "No single column" in text and "Residuals" in text and "AUC" not in text
+    assert f"{metrics.r2_score(truth, predicted):.3f} ridge regression" in text
+    assert "gives the target away" not in text and "residuals" in text and "AUC" not in text
 
 
 def test_no_model_learns_from_a_test_row(visits, monkeypatch):
@@ -159,15 +169,36 @@ def test_no_model_learns_from_a_test_row(visits, monkeypatch):
     assert learned_from == set(names["y"].index) - set(names["predicted"].index)
 
 
-def test_the_summary_says_which_models_are_better_and_which_worse(tmp_path, monkeypatch):
+def test_the_summary_names_a_winner_only_where_the_folds_and_the_test_agree(tmp_path, monkeypatch):
     # Two steps make a box. A tree finds it exactly, a smooth curve roughly, and a line not at all.
     monkeypatch.chdir(tmp_path)
     rng = np.random.default_rng(0)
     x, z = rng.integers(-4, 5, 240), rng.normal(size=240)
     frame = pd.DataFrame({"x": x, "z": z, "y": (abs(x) < 3) + rng.normal(0, 0.01, 240)})
-    run(edits=SMALL_GRID, file=frame, target="y")
-    assert "The SVM does better than linear SVM and ridge regression." in report_text()
-    assert "The SVM does worse than gradient boosting." in report_text()
+    names = run(edits=SMALL_GRID, file=frame, target="y")
+    assert "The SVM does better than ridge regression and linear SVM." in summary()
+    assert "The SVM does worse than gradient boosting." in summary()
+
+    def with_fold_errors(**errors):
+        for name, folds in errors.items():
+            for k, error in enumerate(folds):
+                names["searches"][name.replace("_", " ")].cv_results_[f"split{k}_test_score"][
+                    :
+                ] = -error
+        save_again(names)
+        return summary()
+
+    text = with_fold_errors(
+        SVM=[5, 5, 5, 5, 5],
+        ridge_regression=[9, 9, 9, 4, 4],  # behind on average, but in three folds only
+        linear_SVM=[6, 6, 6, 6, 4],
+        gradient_boosting=[4, 4, 4, 4, 20],  # ahead in four folds, but not on average
+    )
+    assert "does better than linear SVM." in text and "worse" not in text
+    assert "the test shows between the SVM and ridge regression and gradient boosting." in text
+    assert "Cross-validation gives 5.00, outside that interval" in text.partition("Always")[0]
+    text = with_fold_errors(SVM=[names["results"].score["SVM"]] * 5)
+    assert "outside" not in text.partition("Always")[0]
 
 
 def test_the_intervals_resample_patients_and_not_their_visits(tmp_path, monkeypatch):
@@ -183,3 +214,94 @@ def test_the_intervals_resample_patients_and_not_their_visits(tmp_path, monkeypa
     for low, high in [map(float, reported), names["results"].loc["SVM", ["low", "high"]]]:
         # Resampled visits would give 1 / √5 of the width. The rest is the noise of resampling.
         assert high - low == pytest.approx(np.ptp(np.sqrt(expected)), rel=0.15)
+
+
+def test_a_sum_of_columns_is_named_and_the_svm_gets_a_tube_that_suits_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(120, 4)), columns=list("abcd"))
+    names = run(
+        edits=SMALL_GRID, file=frame.assign(total=3 * frame.a + 2 * frame.c), target="total"
+    )
+    assert (
+        "ridge regression model is nearly perfect (R² = 1.000), and leans on a and c." in summary()
+    )
+    assert "Without a and c, an SVM" in summary() and "not shown to have any skill" in summary()
+    assert names["fitted"]["SVM"][-1].regressor_.epsilon == 0.01
+    assert "No check can show that a table is free of leaks" in report_text()
+
+
+@pytest.mark.parametrize(
+    ("smooth", "chosen"),
+    [
+        ([0.82, 0.88, 0.71, 0.79, 0.79], 1),  # behind by 0.002, with a standard error of 0.007
+        ([0.79, 0.89, 0.69, 0.79, 0.79], 0),  # behind by 0.01 in every fold
+        ([0.8, 0.9, 0.7, 0.8, 0.3], 0),  # one wild fold does not excuse itself
+    ],
+)
+def test_the_smoothest_of_the_tied_settings_is_chosen(smooth, chosen):
+    exec(next(cell for cell in STEPS if "def smoothest" in cell), names := {"pd": pd})
+    best = [0.8, 0.9, 0.7, 0.8, 0.8]
+    results = {f"split{k}_test_score": [best[k], smooth[k]] for k in range(5)}
+    assert names["smoothest"](results | {"param_gamma": [10, 1], "param_C": [1, 10]}) == chosen
+
+
+def test_where_many_settings_are_perfect_the_final_svm_does_not_memorise(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng, kind = np.random.default_rng(0), np.repeat([0, 1], 60)
+    frame = pd.DataFrame(kind[:, None] + rng.normal(0, 0.1, (120, 3)), columns=list("abc"))
+    names = run(file=frame.assign(kind=kind), target="kind")
+    scores = names["searches"]["SVM"].scores_.mean(axis=2)
+    assert scores[0, -1] == scores[-1, 0] == 1
+    assert names["fitted"]["SVM"][-1].gamma == names["gammas"].min()
+    assert "wider search" not in report_text() and "suffers most" not in report_text()
+    assert f"γ = {names['gammas'].min():.4g}, and" in report_text()
+
+
+def test_the_summary_gives_a_rare_class_its_precision_and_the_data_their_marks(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    rng, ill = np.random.default_rng(0), np.arange(200) < 24
+    x = [-200, -200, "?", *(ill + rng.normal(0, 0.7, 200))[3:]]
+    frame = pd.DataFrame({"x": x, "ill": np.where(ill, "yes", "no")})
+    names = run(edits=SMALL_GRID, file=frame, target="ill", missing={"x": ["-200"]})
+    truth, predicted = names["y"][names["test"]], names["predicted"]["SVM"]
+    assert (
+        f"precision is {metrics.precision_score(truth, predicted, pos_label='yes'):.3f}"
+        in summary()
+    )
+    assert "read as missing: “-200”, “?”." in report_text()
+    assert names["new"].index.equals(names["test"][:3])
+
+
+@pytest.mark.filterwarnings("error", "ignore::DeprecationWarning")
+@pytest.mark.parametrize("others", [[], ["price", "shop"]])
+def test_text_is_used_and_its_words_are_learned_inside_each_fold(tmp_path, monkeypatch, others):
+    monkeypatch.chdir(tmp_path)
+    rng, mood = np.random.default_rng(0), np.tile(["great", "awful"], 40)
+    said = ["", *(f"the item{k} was really {mood[k]}" for k in range(1, 80))]
+    frame = pd.DataFrame({"said": said, "price": rng.random(80), "shop": rng.choice([*"ab"], 80)})
+    frame = frame[["said", *others]].assign(mood=mood, who=[f"Ann Lee {k}" for k in range(80)])
+    learned, fit = [], TfidfVectorizer.fit_transform
+
+    def watched(self, texts, y=None):
+        learned.append(frozenset(texts.index))
+        return fit(self, texts, y)
+
+    monkeypatch.setattr(TfidfVectorizer, "fit_transform", watched)
+    names = run(edits=SMALL_GRID, file=frame, target="mood")
+    assert set(learned) == {frozenset(seen) for seen, _ in all_splits(names)}
+    assert names["results"].score["SVM"] > 0.9 and "who" not in names["X"]
+    assert "The text in said became a TF-IDF weight" in report_text()
+
+
+def test_the_download_ends_before_the_quiz_and_the_exercises(monkeypatch):
+    monkeypatch.syspath_prepend(NOTEBOOK.parents[1] / "_ext")
+    cells = json.loads(NOTEBOOK.read_text("utf-8"))["cells"]
+    kept = import_module("svm_book.downloads").downloaded(cells)
+    page, download = ("".join("".join(cell["source"]) for cell in each) for each in (cells, kept))
+    assert "report.save(" in download and "What to remember" in download
+    assert not re.search("(?i)quiz|exercise|answer_box", download)
+    assert all(
+        f'("{name}"' in "".join(page.split()) for name in ("two_accuracies", "weakest_class")
+    )

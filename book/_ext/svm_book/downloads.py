@@ -4,6 +4,8 @@ import json
 import posixpath
 import re
 import tomllib
+from collections.abc import Iterable
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -61,6 +63,11 @@ def text_cell(name: str, text: str) -> Cell:
     return {"cell_type": "markdown", "id": name, "metadata": {}, "source": text}
 
 
+def downloaded(cells: list[Cell]) -> Iterable[Cell]:
+    """The cells above any that is tagged `download-ends`. The others are for the site alone."""
+    return takewhile(lambda cell: "download-ends" not in cell["metadata"].get("tags", []), cells)
+
+
 def standalone(cell: Cell) -> list[Cell]:
     """What stands for a cell where the site's folds and captions are missing."""
     source, metadata = "".join(cell["source"]), cell["metadata"]
@@ -106,7 +113,7 @@ def write_notebooks(app: Sphinx, error: Exception | None) -> None:
             continue
         notebook = json.loads(path.read_text("utf-8"))
         number_captions(notebook)
-        cells = [each for cell in notebook["cells"] for each in standalone(cell)]
+        cells = [each for cell in downloaded(notebook["cells"]) for each in standalone(cell)]
         for cell in cells:
             if cell["cell_type"] == "markdown":
                 cell["source"] = link_to_site(app, docname, cell["source"])

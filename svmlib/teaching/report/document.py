@@ -13,12 +13,11 @@ import numpy as np
 import pandas as pd
 import sklearn
 from jinja2 import Environment, StrictUndefined
-from sklearn.metrics import mean_absolute_error, r2_score, roc_auc_score
+from sklearn.metrics import RocCurveDisplay, get_scorer, r2_score
 
 import svmlib
 from svmlib import plot
-from svmlib.teaching.report import figures
-from svmlib.teaching.report.intervals import MIN_GROUPS, RESAMPLES, compare, wilson
+from svmlib.teaching.report import figures, intervals
 from svmlib.teaching.tables import Table
 
 SVM, NO_SKILL = "SVM", "no skill"
@@ -44,102 +43,79 @@ def save(
     alone: pd.Series,
     giveaways: pd.Index,
     drops: pd.DataFrame,
+    leans: Mapping[str, list[str]] | None = None,
     author: str = "",
     about: str = "",
     discussion: str = "",
 ) -> Saved:
-    """Write the report as one HTML file, figures included. All given text stays text.
+    """Write the report as one HTML file. The project template shows what each argument holds.
 
-    Args:
-        rows: The rows to "train" on, and those of them used to "tune" and to "fit".
-        searches: Each model's finished search. "SVM" comes first, "no skill" is among the
-            baselines, and a name that starts with "SVM without" lacks the `giveaways`.
-        fitted: Each model's final pipeline.
-        predicted: Each model's predictions, indexed by the test rows.
-        alone: Each column's skill by itself, from 0 to 1.
-        giveaways: The columns that nearly give the target away.
-        drops: For each column, the drops in the SVM's score when it is shuffled.
-        author: Who hands the report in.
-        about: Where the data came from, and why the question matters.
-        discussion: What the author makes of the results.
+    In `searches`, "SVM" comes first and "no skill" is a baseline. A name that starts with "SVM
+    without" lacks the `giveaways`, and the columns that a nearly perfect model `leans` on.
     """
-    test, settings = predicted.index, table.reader.settings
-    y, X = table.y[test], table.X.loc[test]
-    results = compare(y, predicted, table.groups[test])
-    results["validated"] = [abs(searches[name].best_score_) for name in results.index]
-    results = results.join(pd.DataFrame([_tuning(s) for s in searches.values()], list(searches)))
-    svm = getattr(fitted[SVM][-1], "regressor_", fitted[SVM][-1])
-    without = [name for name in results.index if name.startswith(f"{SVM} without")]
-    drop, bars = drops.mean(axis=1), plot.importances(drops, list(drops.index))
-    bars.set_xlabel("rise in error" if table.regression else "drop in balanced accuracy")
-    sizes = {name: len(index) for name, index in rows.items()}
-    facts = {
-        "table": table,
-        "settings": settings,
-        "source": "" if isinstance(settings.file, pd.DataFrame) else Path(str(settings.file)).name,
-        "n": sizes | {"test": len(test), "all": len(table.y)},
-        "test_groups": table.groups[test].nunique(),
-        "folds": len(searches[SVM].cv),
-        "grid": figures.grid_of(searches[SVM]),
-        "svm": svm,
-        "certificates": np.ravel(svm.certificate_).tolist(),
-        "results": results,
-        "without": {
-            name: compare(y, predicted[[name, NO_SKILL]], table.groups[test]).lead_low[NO_SKILL] > 0
-            for name in without
-        },
-        "rivals": results.drop([SVM, NO_SKILL, *without]),
-        "alone": alone,
-        "giveaways": giveaways,
-        "leading": drop[(drop > drops.std(axis=1)) & (drop > drop.max() / 5)].nlargest(3),
-        "drops_count": drops.shape[1],
-        "coded": [name for name in table.numeric if _could_be_codes(table.X[name])],
-        "search_figure": _picture(figures.search_figure(searches[SVM])),
-        "errors_figure": _picture(figures.errors_figure(y, predicted[SVM])),
-        "drops_figure": _picture(bars),
-        "versions": {"svmlib": svmlib.__version__, "scikit-learn": sklearn.__version__},
-    }
+    y, X, model = table.y[predicted.index], table.X.loc[predicted.index], fitted[SVM]
+    results = _judge(y, predicted, table.groups[y.index], searches)
+    drop, svm = drops.mean(axis=1), getattr(model[-1], "regressor_", model[-1])
+    axes = {"search": figures.search_figure(searches[SVM])}
+    axes["errors"] = figures.errors_figure(y, predicted[SVM])
+    axes["drops"] = plot.importances(drops, list(drops.index))
     if table.regression:
-        results["mae"] = [mean_absolute_error(y, predicted[name]) for name in results.index]
-        results["r2"] = [r2_score(y, predicted[name]) for name in results.index]
-        facts["residuals"] = y - predicted[SVM]
+        results["mae"] = predicted.sub(y, axis=0).abs().mean()
+        results["r2"] = [r2_score(y, predicted[name]) for name in predicted]
     else:
         results["accuracy"] = predicted.eq(y, axis=0).mean()
-        facts["classes"] = _by_class(table.y, predicted[SVM])
     if not table.regression and table.y.nunique() == y.nunique() == 2:
-        scores = {n: m.decision_function(X) for n, m in fitted.items() if n != NO_SKILL}
-        positive = facts["positive"] = svm.classes_[1]
-        auc = {name: roc_auc_score(y == positive, score) for name, score in scores.items()}
-        results["auc"] = pd.Series(auc | {NO_SKILL: 0.5})
-        facts["roc_figure"] = _picture(figures.roc_figure(y == positive, scores))
-
+        results["auc"] = [get_scorer("roc_auc")(fitted[name], X, y) for name in results.index]
+        axes["roc"] = ax = plot.panels(size=(3.6, 3.4))
+        RocCurveDisplay.from_estimator(model, X, y, name=SVM, ax=ax, plot_chance_level=True)
+        ax.set(xlabel="false positive rate", ylabel="true positive rate")
+    whole = [name for name in table.numeric if not (table.X[name] % 1).any()]
+    facts = {
+        "source": "" if isinstance(read := table.reader.settings.file, pd.DataFrame) else read,
+        "n": {name: len(index) for name, index in rows.items()} | {"test": len(y)},
+        "optimal": all(each.optimal for each in np.ravel(svm.certificate_)),
+        "used": {str(name): step for _, step, name in model[0].transformers_},
+        "leading": drop[(drop > drops.std(axis=1)) & (drop > drop.max() / 5)].nlargest(3),
+        "coded": [name for name in whole if 2 < table.X[name].nunique() <= 10],
+        "classes": None if table.regression else _by_class(table.y, predicted[SVM]),
+        "pictures": {name: _picture(ax) for name, ax in axes.items()},
+        "versions": f"svmlib {svmlib.__version__} and scikit-learn {sklearn.__version__}",
+    }
     jinja = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    jinja.filters["count"] = "{:,}".format
+    jinja.filters |= {"count": "{:,.0f}".format, "base": lambda path: Path(str(path)).name}
     jinja.filters["share"] = lambda value: f"{value:z.3f}".replace("-", "−")
     quantity = jinja.filters["quantity"] = lambda value: figures.digits(value).replace("-", "−")
     jinja.filters["score"] = quantity if table.regression else jinja.filters["share"]
     template = jinja.from_string((files(__package__) / "report.html").read_text("utf-8"))
-    words = {"author": author, "about": about, "discussion": discussion}
-    page = template.render(facts | words, resamples=RESAMPLES, min_groups=MIN_GROUPS)
+    facts |= {"table": table, "y": y, "predicted": predicted, "results": results, "alone": alone}
+    facts |= {"giveaways": list(giveaways), "leans": leans or {}, "svm": svm, "rules": intervals}
+    page = template.render(facts, author=author, about=about, discussion=discussion)
     Path(file).write_text(page, "utf-8")
     return Saved(file)
 
 
+def _judge(y: pd.Series, predicted: Any, groups: pd.Series, searches: Any) -> pd.DataFrame:
+    """Each model's scores. The first is "better" or "worse" only if folds and test agree."""
+    tuning = pd.DataFrame([_tuning(searches[name]) for name in predicted], predicted.columns)
+    results, scores = intervals.compare(y, predicted, groups), np.array([*tuning.folds])
+    lead, test = scores[0] - scores, np.sign(results.lead_low) + np.sign(results.lead_high)
+    agree = ((lead.T * test.values > 0).mean(axis=0) >= 3 / 4) & (lead.mean(axis=1) * test > 0)
+    verdict = np.select([abs(test) < 2, ~agree, test > 0], ["level", "disputed", "better"], "worse")
+    return results.assign(**tuning, verdict=verdict, won=(lead > 0).sum(axis=1))
+
+
 def _tuning(search: Any) -> dict[str, Any]:
-    """What a search chose, what it tried, and whether a choice is the least or the most tried."""
-    grid = getattr(search, "param_grid", None) or {}
-    grid = {"C": search.Cs_, "gamma": search.gammas_} if hasattr(search, "Cs_") else grid
-    names = {key: key.split("__")[-1].replace("gamma", "γ") for key in grid}
-    best, ends = search.best_params_, {key: (min(grid[key]), max(grid[key])) for key in grid}
+    """What a search tried and chose, the choice's score in each fold, and if it wants more room."""
+    grid, best = figures.tried(search), search.best_index_
+    grid = grid.loc[:, grid.nunique() > 1].rename(columns={"gamma": "γ", "epsilon": "ε"})
+    folds = pd.DataFrame(search.cv_results_).filter(regex=r"^split\d+_test_score")
+    rivals = (folds.loc[best] - folds).pipe(lambda lead: lead.mean(axis=1) <= 2 * lead.sem(axis=1))
     return {
-        "chosen": ", ".join(f"{names[key]} = {best[key]:.4g}" for key in grid),
-        "tried": ", ".join("{} from {:g} to {:g}".format(names[key], *ends[key]) for key in grid),
-        "at_edge": any(best[key] in ends[key] for key in grid),
+        "folds": folds.loc[best].to_numpy(float),
+        "chosen": ", ".join(f"{name} = {values[best]:.4g}" for name, values in grid.items()),
+        "tried": ", ".join(f"{name} from {min(v):.4g} to {max(v):.4g}" for name, v in grid.items()),
+        "at_edge": any({*v[rivals]} in ({min(v)}, {max(v)}) for _, v in grid.items()),
     }
-
-
-def _could_be_codes(column: pd.Series) -> bool:
-    return 2 < column.nunique() <= 10 and bool((column.dropna() % 1 == 0).all())
 
 
 def _by_class(y: pd.Series, predicted: pd.Series) -> pd.DataFrame:
@@ -147,9 +123,8 @@ def _by_class(y: pd.Series, predicted: pd.Series) -> pd.DataFrame:
     truth = y[predicted.index]
     labels = {"rows": y, "tested": truth, "found": truth[truth == predicted], "called": predicted}
     counts = pd.DataFrame({name: each.value_counts() for name, each in labels.items()})
-    counts = counts.fillna(0).astype(int).loc[figures.in_order(set(y))]
-    tested = counts["tested"].clip(lower=1).to_numpy(float)
-    counts["low"], counts["high"] = wilson(counts["found"].to_numpy(float) / tested, tested)
+    counts = counts.fillna(0).loc[figures.in_order(set(y))]
+    counts["low"], counts["high"] = intervals.wilson(counts.found / counts.tested, counts.tested)
     return counts
 
 

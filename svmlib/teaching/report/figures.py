@@ -5,32 +5,29 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from sklearn.metrics import confusion_matrix, roc_curve
+from sklearn.metrics import confusion_matrix
 
 from svmlib import plot
 
 
-def grid_of(search: Any) -> pd.DataFrame:
-    """The mean scores of an `SVCCV` or a ``GridSearchCV``, by C in rows and gamma in columns.
-
-    scikit-learn negates an error so that more is better. Here it is positive again.
-    """
-    if hasattr(search, "scores_"):
-        return pd.DataFrame(search.scores_.mean(axis=2), search.Cs_, search.gammas_)
-    tried = pd.DataFrame(search.cv_results_["params"]).rename(columns=lambda k: k.split("__")[-1])
-    tried["score"] = np.abs(search.cv_results_["mean_test_score"])
-    return tried.pivot_table("score", "C", "gamma")
+def tried(search: Any) -> pd.DataFrame:
+    """The numbers that define each of a search's candidates, which may be whole models."""
+    params = [p["model"].get_params() if "model" in p else p for p in search.cv_results_["params"]]
+    return pd.DataFrame(params).select_dtypes("number").rename(columns=lambda k: k.split("__")[-1])
 
 
 def search_figure(search: Any) -> Axes:
-    """The cross-validated score of each C and gamma, darker where it is better."""
-    grid, error = grid_of(search), search.best_score_ < 0
-    ax = plot.heat_map(
-        -grid if error else grid, grid.index, grid.columns, plot.panels(size=(4.6, 3))
-    )
-    for text, score in zip(ax.texts, grid.to_numpy().flat, strict=True):
-        text.set_text(digits(score) if error else f"{score:.3f}")
-    ax.set_title("root mean squared error" if error else "balanced accuracy", fontsize=10)
+    """The cross-validated score of each C and gamma at the chosen ε, with the choice framed."""
+    cells, best = tried(search), search.best_index_
+    rest = cells.drop(columns=["C", "gamma"])
+    cells["score"] = search.cv_results_["mean_test_score"]
+    grid = cells[rest.eq(rest.loc[best]).all(axis=1)].pivot_table("score", "C", "gamma")
+    ax = plot.heat_map(grid, grid.index, grid.columns, plot.panels(size=(4.6, 3)))
+    for text, ((i, j), score) in zip(ax.texts, np.ndenumerate(grid), strict=True):
+        text.set_text(digits(-score) if score < 0 else f"{score:.3f}")  # an error comes negated
+        if (grid.index[i], grid.columns[j]) == (cells.C[best], cells.gamma[best]):
+            text.set_bbox({"fill": False, "edgecolor": plot.INK})
+    ax.set_title("root mean squared error" if score < 0 else "balanced accuracy", fontsize=10)
     return ax
 
 
@@ -45,19 +42,6 @@ def errors_figure(y: pd.Series, predicted: pd.Series) -> Axes:
     ax.axhline(0, color=plot.INK, lw=0.8)
     ax.set_xlabel(f"predicted {y.name}", parse_math=False)
     ax.set_ylabel("residual: true − predicted")
-    return ax
-
-
-def roc_figure(positive: pd.Series, scores: dict[str, Any]) -> Axes:
-    """A ROC curve for each model's scores, the first on top."""
-    ax: Axes = plot.panels(size=(4.4, 4.0))
-    for k, (name, score) in enumerate(scores.items()):
-        style = ["-", "--", "-.", ":"][k % 4] if k < 4 else (0, (6, 4))
-        ax.plot(*roc_curve(positive, score)[:2], label=name[:32], ls=style, lw=1.4, zorder=9 - k)
-    ax.plot([0, 1], [0, 1], color=plot.GREY, lw=0.6)
-    ax.set(xlabel="false positive rate", ylabel="true positive rate", aspect="equal")
-    for text in ax.legend(loc="lower right", fontsize=9).get_texts():
-        text.set_parse_math(False)
     return ax
 
 

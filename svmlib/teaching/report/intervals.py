@@ -1,5 +1,7 @@
 """How far a test score could be off through the luck of the test rows."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.stats import norm
@@ -19,9 +21,7 @@ def compare(y: pd.Series, predicted: pd.DataFrame, groups: pd.Series) -> pd.Data
     has an interval too. All models are scored on the same resamples, which keep groups whole.
     """
     regression = y.dtype.kind == "f"
-    each = (predicted.sub(y, axis=0) ** 2 if regression else predicted.eq(y, axis=0)).to_numpy(
-        float
-    )
+    each = np.array(predicted.sub(y, axis=0) ** 2 if regression else predicted.eq(y, axis=0), float)
     member = np.ones((1, len(y))) if regression else pd.get_dummies(y).to_numpy(float).T
 
     def score(weight: Array) -> Array:
@@ -50,7 +50,7 @@ def compare(y: pd.Series, predicted: pd.DataFrame, groups: pd.Series) -> pd.Data
     return pd.DataFrame(found | {"lead_low": lead_low, "lead_high": lead_high}, predicted.columns)
 
 
-def wilson(share: Array, n: Array | float) -> tuple[Array, Array]:
+def wilson(share: Any, n: Any) -> tuple[Array, Array]:
     """Wilson's 95% interval for a share that was seen in n rows."""
     k = norm.ppf(0.975) ** 2 / n
     centre, half = share + k / 2, np.sqrt(k * share * (1 - share) + k**2 / 4)
