@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote, urlencode, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
@@ -45,7 +45,14 @@ SCROLL_WITH_NO_SIGN = """boxes => boxes
   .filter(box => ['auto', 'scroll'].includes(getComputedStyle(box).overflowX))
   .filter(box => !getComputedStyle(box, '::before').content.includes('Scroll'))
   .map(box => box.outerHTML.slice(0, 200))"""
-WIDE_THINGS = "article :is(div:has(table), div.math, .output:is(.stream, .text_plain) pre)"
+WIDE_THINGS = """article
+  :is(div:has(table), div.math, mjx-container, .output:is(.stream, .text_plain) pre)"""
+
+CAPTIONS_WITH_NO_PICTURE = """captions => captions
+  .filter(caption => caption.checkVisibility())
+  .filter(caption => ![...caption.parentNode.querySelectorAll('img, table')]
+    .some(picture => picture.checkVisibility() && picture.naturalWidth !== 0))
+  .map(caption => caption.textContent)"""
 
 STRANDED_PUNCTUATION = """formulas => formulas.flatMap(formula => {
   const next = formula.nextSibling;
@@ -85,6 +92,7 @@ def test_a_page_is_whole_and_accessible_on_a_light_phone_and_a_dark_laptop(new_p
     requests = []
     page.context.on("request", lambda request: requests.append(request.url))
     visit(page, path)
+    assert page.locator("article figcaption").evaluate_all(CAPTIONS_WITH_NO_PICTURE) == []
     page.evaluate(UNFOLD)
     page.evaluate(SETTLE)
     expect(page.locator("html")).to_have_attribute("data-theme", "light")
@@ -174,6 +182,32 @@ def test_a_slider_shows_the_next_frame_on_an_arrow_key(page):
     assert figure.locator("output").inner_text() == frame.get_attribute("data-caption")
 
 
+def test_a_formula_too_wide_for_a_phone_says_so_and_scrolls_by_keyboard(new_page):
+    page = new_page(viewport={"width": 360, "height": 800})
+    visit(page, "book/theory/margin-and-generalisation.html")
+    box = page.locator("article .box div.math", has_text="true error").first
+    assert box.locator("svg").first.bounding_box()["width"] > box.bounding_box()["width"]
+    assert "Scroll" in box.evaluate("box => getComputedStyle(box, '::before').content")
+    box.press("ArrowRight")
+    page.wait_for_function("box => box.scrollLeft > 0", arg=box.element_handle())
+
+
+def test_a_figure_that_a_phone_shrinks_can_be_enlarged_by_key_or_tap(new_page):
+    page = new_page(viewport=PHONE, has_touch=True)
+    visit(page, "book/welcome.html")
+    figure = page.locator("article figure").first
+    image, share = figure.locator("img"), "image => image.width / image.naturalWidth"
+    assert image.evaluate(share) < 0.5
+    figure.get_by_role("button", name="Enlarge").press("Enter")
+    assert image.evaluate(share) == 1
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    expect(figure.locator(".scrolls")).to_have_attribute("tabindex", "0")
+    figure.locator(".scrolls").tap()
+    assert image.evaluate(share) < 0.5
+    page.set_viewport_size(LAPTOP)
+    expect(figure.get_by_role("button")).to_be_hidden()
+
+
 def test_a_link_from_the_list_of_claims_opens_the_check(page):
     page.goto("book/reference/checked-claims.html")
     page.get_by_role("link", name="hinge-convex", exact=True).click()
@@ -204,3 +238,47 @@ def test_a_search_hit_shows_typeset_formulas_and_opens_at_its_section(page):
     page.evaluate(SETTLE)
     assert "slack" in page.locator("section:target > :is(h2, h3)").inner_text().lower()
     wait_until_at_the_top(page, ":target")
+
+
+def search(page, query):
+    """The address and the quotation of each hit."""
+    page.goto("search.html?" + urlencode({"q": query}))
+    expect(page.locator(".search-summary")).not_to_be_empty()
+    return page.locator("#search-results li").evaluate_all(
+        "hits => hits.map(hit => [hit.firstChild.href, hit.lastChild.textContent])"
+    )
+
+
+@pytest.mark.parametrize(
+    ("query", "home"),
+    [
+        ("Platt scaling", "imbalance-and-probabilities.html#"),
+        ("kernel trick", "kernels.html#kernel-trick"),
+        ("subgradient descent", "hinge-loss.html#"),
+        ("SVCCV", "api.html#svmlib.SVCCV"),
+    ],
+)
+def test_search_first_finds_where_a_thing_is_explained(page, query, home):
+    assert home in search(page, query)[0][0]
+
+
+def test_search_quotes_the_sentence_that_matched_even_in_a_fold(page):
+    hits = search(page, "Platt scaling")
+    assert any("oral-exam" in address for address, _ in hits)
+    for _, quotation in hits:
+        assert "Platt" in quotation and len(quotation) < 300
+
+
+def test_search_gives_away_no_answer_and_quotes_no_instruction(page, site_folder, documents):
+    article = documents[(site_folder / "book/chapter-9/hinge-loss.html").resolve()].article
+    solution = article.find("summary", string="Solution").parent
+    for secret in (article.select_one("details.right > p").text, solution.text, "then open your"):
+        words = max(re.findall("[a-z][a-z ]+", secret), key=len).strip()
+        assert [hit for hit in search(page, words) if words in hit[1]] == []
+
+
+def test_search_says_when_it_finds_nothing_or_only_some_words(page):
+    assert search(page, "<xyzzy>") == []
+    expect(page.locator(".search-summary")).to_contain_text("Nothing was found")
+    assert search(page, "xyzzy margin")
+    expect(page.locator(".search-summary")).to_contain_text("No section has all")

@@ -6,7 +6,7 @@ from sphinx.application import Sphinx
 
 
 def add_search(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
-    """Give the search page the script that leads each hit to its section."""
+    """Give the search page the script that ranks and quotes the hits."""
     if page == "search":
         app.add_js_file("js/search.js", type="module")
 
@@ -27,5 +27,6 @@ def setup(app: Sphinx) -> None:
     app.add_css_file("summary.css", priority=900)
     app.add_css_file("print.css", priority=900)
     app.add_js_file("js/theme.js", type="module")
+    app.add_js_file("js/enlarge.js", type="module")
     app.connect("html-page-context", add_search)
     app.connect("html-page-context", drop_thebe, priority=900)

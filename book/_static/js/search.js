@@ -1,71 +1,142 @@
-// Sphinx finds the pages. This finds the best passage on each: the hit quotes that passage, with
-// its formulas typeset, and leads to its section.
+// Sphinx ranks whole pages, by any one word of a heading. This ranks sections, by how closely they
+// hold all the words. A hit quotes its best sentence, with formulas typeset, and leads to it.
 
-const query = (new URLSearchParams(location.search).get("q") ?? "").toLowerCase().trim();
+/** @typedef {{ id: string, heading: string, passages: [keyof typeof WEIGHT, string][] }} Section */
+/** @typedef {{ url: string, title: string, sections: Section[] }} Page */
 
-/**
- * How well a passage matches. Sphinx gives the stems, and a stem need not begin its word.
- * @param {Element} passage
- * @param {Set<string>} stems
- */
-function score(passage, stems) {
-  const text = passage.textContent.toLowerCase();
-  const found = [query, ...query.split(/\s+/), ...stems].filter((word) => text.includes(word));
-  if (found.length === 0) return 0;
-  // Prose is preferred to code and to what is folded away, and a heading or a definition to both.
-  if (passage.closest("details, pre")) return found.length / 100;
-  return found.length + (passage.matches("h1, h2, h3, .box *") ? 0.5 : 0);
+/** What a reader sees at once counts for more than what is folded away, and a pointer for least. */
+const WEIGHT = { prose: 1, folded: 0.7, code: 0.3, links: 0.05 };
+
+// @ts-expect-error Sphinx's searchtools.js and language_data.js declare these.
+const [search, stemmer, commonWords] = [Search, new Stemmer(), new Set(stopwords)];
+
+/** @type {Map<string, string>} */
+const known = new Map();
+
+/** The stems of a text's words, in order, without words such as "the". */
+function stems(/** @type {string} */ text) {
+  const words = text.toLowerCase().match(/[\p{Letter}\p{Number}]+/gu) ?? [];
+  return words
+    .filter((word) => !commonWords.has(word))
+    .map((word) => known.get(word) ?? known.set(word, stemmer.stemWord(word)).get(word) ?? word);
 }
 
 /**
- * What to show of a passage: its text and its formulas, without links or other markup.
- * @param {Node} node
- * @returns {(Node | string)[]}
+ * How well a text matches: the share of the terms in it, squared. They count for more as a phrase,
+ * and more again as its first or second word, where a definition names its subject.
+ * @param {string[]} words
+ * @param {string[]} terms
  */
-function quote(node) {
-  if (!(node instanceof Element)) return [node.textContent ?? ""];
-  if (node.matches(".headerlink")) return [];
-  if (node.matches(".math, .unbroken")) return [node.cloneNode(true)];
-  return [...node.childNodes].flatMap(quote);
+function closeness(words, terms) {
+  const share = terms.filter((term) => words.includes(term)).length / terms.length;
+  const start = words.findIndex((_, k) => terms.every((term, j) => words[k + j] === term));
+  return share ** 2 + (start < 0 ? 0 : 1 + 0.5 / Math.max(1, start));
 }
 
 /**
- * The snippet under one hit.
- * @param {string} html The page that was found.
- * @param {Set<string>} stems
- * @param {string} anchor The section, if its heading was the match.
+ * A section's score, how many of the terms it holds, and the passage to quote.
+ * @param {Page} page
+ * @param {Section} section
+ * @param {string[]} terms
  */
-function summarise(html, stems, anchor) {
-  const page = new DOMParser().parseFromString(html, "text/html");
-  const scope = page.getElementById(anchor.slice(1)) ?? page.querySelector("article") ?? page.body;
-  const best = [...scope.querySelectorAll("h1, h2, h3, p, dt, pre")].reduce((one, other) =>
-    score(other, stems) > score(one, stems) ? other : one,
-  );
-  const section = anchor ? scope : (best.closest("section") ?? scope);
-  // A fold may hold an answer, so a match there, in code or in a heading quotes the opening.
-  const passage = best.matches("p:not(details *), dt")
-    ? best
-    : section.querySelector("p:not(details *)");
-  const heading = section.querySelector(":scope > :is(h2, h3, h4)");
-
-  const snippet = Object.assign(document.createElement("p"), { className: "context" });
-  if (heading && !anchor) {
-    snippet.appendChild(document.createElement("strong")).append(...quote(heading), ": ");
-  }
-  if (passage)
-    snippet.append(
-      ...quote(passage.matches("td *") ? (passage.closest("tr") ?? passage) : passage),
-    );
-  // Sphinx puts the snippet beside its link as soon as this function returns.
-  queueMicrotask(async () => {
-    const link = snippet.parentElement?.querySelector("a");
-    if (link && heading) link.hash = section.id;
-    const mathJax = Reflect.get(window, "MathJax");
-    await mathJax.startup.promise;
-    mathJax.typeset([snippet]);
+function judge(page, section, terms) {
+  const heading = stems(section.heading.replace(/^\d[\d.]* /, ""));
+  const passages = section.passages.map(([kind, text]) => {
+    const words = stems(text);
+    return { kind, text, words, score: WEIGHT[kind] * closeness(words, terms) };
   });
-  return snippet;
+  const held = new Set([...heading, ...passages.flatMap(({ words }) => words)]);
+  const [best] = passages.toSorted((one, other) => other.score - one.score);
+  const total = passages.reduce((sum, { score }) => sum + score, 0);
+  // A heading says what its section is about, the more so the less else it says.
+  const named = closeness(heading, terms);
+  const about = named * (0.5 + Math.min(1, terms.length / (heading.length || 1)));
+  const score =
+    2 * Math.max(best?.score ?? 0, named) +
+    Math.log1p(Math.min(total, 10)) / 2 +
+    about +
+    closeness(stems(page.title), terms) / 2;
+  return { page, section, best, score, found: terms.filter((term) => held.has(term)).length };
 }
 
-// @ts-expect-error Search is declared by Sphinx's searchtools.js.
-Search.makeSearchSummary = summarise;
+/**
+ * The best section of each page, best first, among those that hold the most terms.
+ * @param {Page[]} pages
+ * @param {string} query
+ */
+function rank(pages, query) {
+  const words = [...new Set(pages.flatMap(vocabulary))];
+  // A word that the book lacks may be the start of one that it has.
+  const terms = stems(query).map((term) =>
+    words.includes(term) ? term : (words.find((word) => word.startsWith(term)) ?? term),
+  );
+  const all = pages.flatMap((page) => page.sections.map((each) => judge(page, each, terms)));
+  const most = Math.max(1, ...all.map(({ found }) => found));
+  const hits = all
+    .filter(({ found }) => found === most)
+    .sort((one, other) => other.score - one.score)
+    .filter((hit, k, sorted) => sorted.findIndex(({ page }) => page === hit.page) === k);
+  return { hits, terms, complete: most === terms.length };
+}
+
+function vocabulary(/** @type {Page} */ { sections }) {
+  return sections.flatMap(({ heading, passages }) =>
+    [heading, ...passages.map(([, text]) => text)].flatMap(stems),
+  );
+}
+
+/**
+ * @param {string} tag
+ * @param {object} properties
+ * @param {...(Node | string)} children
+ */
+function element(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+/** A text with the terms marked. A formula stays in one piece, for MathJax. */
+function marked(/** @type {string} */ text, /** @type {string[]} */ terms) {
+  return text
+    .split(/(\\\(.*?\\\)|[\p{Letter}\p{Number}]+)/u)
+    .map((piece) =>
+      !piece.startsWith("\\(") && terms.includes(stems(piece)[0])
+        ? element("span", { className: "highlighted" }, piece)
+        : piece,
+    );
+}
+
+/**
+ * @param {ReturnType<typeof judge>} hit
+ * @param {string[]} terms
+ */
+function show({ page, section, best }, terms) {
+  const within = section === page.sections[0] ? "" : ` › ${section.heading}`;
+  const href = within ? `${page.url}#${section.id}` : page.url;
+  const quote = element(
+    best?.kind === "code" ? "code" : "span",
+    {},
+    ...marked(best?.text ?? "", terms),
+  );
+  quote.normalize();
+  const note = best?.kind === "folded" ? [element("em", {}, "In a fold: ")] : [];
+  const context = element("p", { className: "context" }, ...note, quote);
+  return element("li", {}, element("a", { href }, page.title + within), context);
+}
+
+search.query = async (/** @type {string} */ query) => {
+  const { hits, terms, complete } = rank(await (await fetch("passages.json")).json(), query);
+  search.output.append(...hits.map((hit) => show(hit, terms)));
+  search._parseQuery(query); // this has the page of a hit highlight the words
+  search.stopPulse();
+  document.getElementById("search-progress")?.remove();
+  search.title.textContent = "Search results";
+  const count = hits.length === 1 ? "One page has" : `${hits.length} pages have`;
+  if (hits.length === 0) search.status.textContent = "Nothing was found. Try another word.";
+  else if (complete) search.status.textContent = `${count} a section that matches.`;
+  else search.status.textContent = `No section has all these words. ${count} some of them.`;
+  const mathJax = Reflect.get(window, "MathJax");
+  await mathJax.startup.promise;
+  mathJax.typeset([search.output]);
+};

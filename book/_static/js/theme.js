@@ -2,7 +2,7 @@
 // leaves it in view, and two buttons have names that include the words on them.
 
 function markWideBoxes() {
-  const boxes = "div.math, pre, .output, .cell_output, .pst-scrollable-table-container";
+  const boxes = "div.math, pre, .picture, .output, .cell_output, .pst-scrollable-table-container";
   for (const box of document.querySelectorAll(`article :is(${boxes})`)) {
     const wide =
       box.scrollWidth > box.clientWidth + 1 && getComputedStyle(box).overflowX !== "visible";
