@@ -29,11 +29,11 @@ test: $(VENV)/reader
 lab: $(VENV)/reader
 	$(BIN)/jupyter lab book/welcome.ipynb
 
-# The pages link to the PDF only in a build that goes on to print it.
-pdf: export BOOK_PDF := svm-book.pdf
+# The pages link to the PDFs only in a build that goes on to print them.
+pdf: export BOOK_PDF := yes
 pdf: $(VENV)/contributor book
-	$(BIN)/python book/_tools/print_pdf.py _build/html _build/$(BOOK_PDF)
-	cp _build/$(BOOK_PDF) _build/html
+	$(BIN)/python book/_tools/print_pdf.py _build/html _build
+	cp _build/*.pdf _build/html
 
 bench: $(VENV)/reader
 	$(BIN)/python book/_tools/benchmark.py $(ARGS)

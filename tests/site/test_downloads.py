@@ -23,18 +23,19 @@ from book._tools.serve import serve
 
 ROOT = Path(__file__).resolve().parents[2]
 CHAPTER, DUALITY, NOTATION = "book/chapter-9/hinge-loss", "book/chapter-9/duality", "book/notation"
+WELCOME = "book/welcome"
 REPOSITORY = "https://github.com/a-school/svm-book"
 
 
 def build(folder, **addresses):
-    """Build three pages of the book without running them."""
+    """Build four pages of the book without running them."""
     config = yaml.safe_load((ROOT / "_config.yml").read_text("utf-8"))
     config["execute"]["execute_notebooks"] = "off"
     config["sphinx"]["local_extensions"]["svm_book"] = str(ROOT / "book/_ext")
     toc = {
         "format": "jb-book",
         "root": NOTATION,
-        "chapters": [{"file": CHAPTER}, {"file": DUALITY}],
+        "chapters": [{"file": CHAPTER}, {"file": DUALITY}, {"file": WELCOME}],
     }
     for name, content in [("config.yml", config), ("toc.yml", toc)]:
         (folder / name).write_text(yaml.safe_dump(content))
@@ -158,7 +159,8 @@ def test_binder_is_offered_just_when_there_is_a_repository(published, site_folde
 
 
 def test_a_build_that_prints_no_pdf_links_none(published):
-    assert not parse(published.folder / f"{CHAPTER}.html").select("a[href$='.pdf']")
+    for name in (CHAPTER, WELCOME):
+        assert not parse(published.folder / f"{name}.html").select("a[href$='.pdf']")
 
 
 def test_an_address_without_a_scheme_stops_the_build_and_is_named(tmp_path):

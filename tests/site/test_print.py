@@ -1,4 +1,4 @@
-"""The summary fits one sheet, the PDF holds what the site folds away, and a sheet does not."""
+"""The printed books, the summary and the exercise sheets: what they hold, and what they do not."""
 
 import json
 import re
@@ -18,6 +18,12 @@ from pypdf import PdfReader
 ROOT = Path(__file__).resolve().parents[2]
 TOC = yaml.safe_load((ROOT / "_toc.yml").read_text("utf-8"))
 PAGES = [TOC["root"], *(chapter["file"] for part in TOC["parts"] for chapter in part["chapters"])]
+COURSE = [
+    "book/notation",
+    *(name for name in PAGES if re.match("book/(chapter-9|supplement)/", name)),
+    *(f"book/study/{name}" for name in ("oral-exam", "summary", "glossary")),
+]
+BOOKS = {"svm-course-book.pdf": COURSE, "svm-book.pdf": PAGES}
 
 
 def print_pdf(*arguments):
@@ -39,6 +45,41 @@ def links(sheet):
     return [annotation.get_object() for annotation in sheet.annotations or []]
 
 
+def phrase(element):
+    """The letters of an element's longest run of plain words."""
+    runs = (run for text in element(string=True) for run in re.findall("[a-z][a-z ,]+", text))
+    return letters(max(runs, key=len, default=""))
+
+
+class Book:
+    """A PDF, with the sheets of each page of the site and of the two chapters at the back."""
+
+    def __init__(self, path, titles):
+        self.pdf, self.titles = PdfReader(path), titles | {"hints": "Hints", "answers": "Answers"}
+        # An outline lists a bookmark, and then a list of those within it.
+        top = [*self.pdf.outline]
+        marks = [top.pop(0), top.pop(0)][:1] if PAGES[0] in titles else []
+        marks += [m for part in top if isinstance(part, list) for m in part if isinstance(m, dict)]
+        assert [mark.title for mark in marks] == list(self.titles.values())
+        spans = pairwise([*map(self.pdf.get_destination_page_number, marks), len(self.pdf.pages)])
+        self.sheets = {name: range(*span) for name, span in zip(self.titles, spans, strict=True)}
+        self.places = {
+            name: self.pdf.get_destination_page_number(place)
+            for name, place in self.pdf.named_destinations.items()
+        }
+        self.sheet = cache(lambda index: letters(self.pdf.pages[index].extract_text()))
+
+    def text(self, name):
+        """A chapter's letters, without the foot of each sheet."""
+        title = re.escape(letters(self.titles[name]))
+        feet = [(k, f"({k + 1}{title}|{title}{k + 1})") for k in self.sheets[name]]
+        return "".join(re.sub(f"^{foot}|{foot}$", "", self.sheet(k)) for k, foot in feet)
+
+    def targets(self, index):
+        """The sheets to which one sheet links."""
+        return [self.places[a["/Dest"]] for a in links(self.pdf.pages[index]) if "/Dest" in a]
+
+
 @pytest.fixture(scope="module")
 def read(site_folder):
     """A function that parses a page of the site."""
@@ -48,97 +89,186 @@ def read(site_folder):
 
 
 @pytest.fixture(scope="module")
-def pdf(site_folder, read):
-    """The PDF that the site links to."""
-    link = read(PAGES[0]).select_one(".dropdown-download-buttons a[href$='.pdf']")
-    assert link, "The site links no PDF. Run `make pdf` first."
-    return PdfReader((site_folder / PAGES[0]).parent / link["href"])
+def open_book(site_folder, read):
+    """A function that opens one of the site's PDFs."""
+
+    @cache
+    def open_book(file):
+        assert (site_folder / file).exists(), f"The site has no {file}. Run `make pdf` first."
+        headings = {name: read(name).select_one("article h1") for name in BOOKS[file]}
+        return Book(site_folder / file, {n: h.text.removesuffix("#") for n, h in headings.items()})
+
+    return open_book
 
 
-@pytest.fixture(scope="module")
-def text_of(pdf):
-    """A function that gives the letters on one sheet. They are slow to extract from all."""
-    return cache(lambda index: letters(pdf.pages[index].extract_text()))
+@pytest.fixture
+def course(open_book):
+    """The course book. Text is slow to extract, so the tests that read every sheet read this."""
+    return open_book("svm-course-book.pdf")
 
 
-@pytest.fixture(scope="module")
-def chapters(pdf, read):
-    """The title of each page of the site, and the range of its sheets by the bookmarks."""
-    # An outline lists a bookmark, and then a list of those within it. The first page has no part.
-    parts = [within for within in pdf.outline[2:] if isinstance(within, list)]
-    marks = [pdf.outline[0], *(mark for part in parts for mark in part if isinstance(mark, dict))]
-    titles = [read(name).select_one("article h1").text.removesuffix("#") for name in PAGES]
-    assert [mark.title for mark in marks] == titles
-    spans = pairwise([*map(pdf.get_destination_page_number, marks), len(pdf.pages)])
-    return {name: (t, range(*span)) for name, t, span in zip(PAGES, titles, spans, strict=True)}
+@pytest.fixture(params=BOOKS)
+def book(request, open_book):
+    return open_book(request.param)
 
 
-def test_the_summary_prints_on_one_sheet_of_either_size(page, chapters, text_of):
+def test_the_course_book_has_at_most_a_hundred_sheets(course):
+    assert len(course.pdf.pages) <= 100
+    assert "Thecoursebook" in course.sheet(0)
+
+
+@pytest.mark.parametrize(
+    ("name", "place"),
+    [
+        ("book/welcome", "article"),
+        ("book/reference/teaching-and-changing", "#handouts"),
+        ("book/chapter-9/duality", ".dropdown-download-buttons"),
+    ],
+)
+def test_the_site_links_both_books(site_folder, read, name, place):
+    found = read(name).select(f"{place} a[href$='.pdf']")
+    paths = [((site_folder / name).parent / link["href"]).resolve() for link in found]
+    assert paths == [(site_folder / file).resolve() for file in BOOKS]
+
+
+def test_the_summary_prints_on_one_sheet_of_either_size(page, course):
     page.goto("book/study/summary.html")
     page.evaluate("MathJax.startup.promise")
     (letter,) = PdfReader(BytesIO(page.pdf(format="Letter"))).pages
-    (a4,) = chapters["book/study/summary"][1]
-    for text in (letters(letter.extract_text()), text_of(a4)):
-        for heading in page.locator("article h2").all_text_contents():
-            assert letters(heading.removesuffix("#")) in text
+    (a4,) = course.sheets["book/study/summary"]
+    for text in (letters(letter.extract_text()), course.sheet(a4)):
+        for heading in page.locator(".sheet-card > p:first-child").all_text_contents():
+            assert letters(heading) in text
         assert "1.Themargin" in text
         assert "\\alpha" not in text
 
 
-def test_the_pdf_holds_folded_code_with_no_line_clipped(read, chapters, text_of):
-    name = "book/chapter-9/duality"
-    listings = read(name).select("article details pre:not(.tag_figure *)")
-    lines = "\n".join(listing.text for listing in listings).splitlines()
-    assert max(map(len, lines)) > 90
-    text = "".join(map(text_of, chapters[name][1]))
-    for line in filter(str.isascii, lines):
-        assert letters(line) in text
+@pytest.mark.parametrize("name", COURSE)
+def test_a_chapter_has_its_prose_and_shown_code_but_no_check_or_aside(read, course, name):
+    article, text = read(name).article, course.text(name)
+    assert not re.search(r"assert_|assertnp|\\(lVert|tfrac|sum_)|Decidefirst|Showthe", text)
+    for aside in article.select("details.aside"):
+        assert phrase(aside) not in text
+    if name != "book/study/oral-exam":
+        for paragraph in article.select("section > p"):
+            assert phrase(paragraph)[:30] in text or phrase(paragraph)[-30:] in text
+        for listing in article.select(".cell pre:not(details *)"):
+            if not listing.text.startswith("show_source"):
+                for line in filter(str.isascii, listing.text.splitlines()):
+                    assert letters(line) in text
 
 
-def test_the_pdf_holds_a_fold_within_a_fold(read, chapters, text_of):
+def test_the_course_book_has_the_four_oral_questions_with_their_steps_and_no_others(read, course):
     name = "book/study/oral-exam"
-    inner = read(name).select("article details details > p")
-    words = max((words for p in inner for words in p(string=True, recursive=False)), key=len)
-    assert letters(words)[:40] in "".join(map(text_of, chapters[name][1]))
+    text = course.text(name)
+    sections = [(each, each.find().text[:-1]) for each in read(name).select("section section")]
+    printed = [section for section, heading in sections if letters(heading) in text]
+    assert [section.find().text[0] for section in printed] == list("1234")
+    for section in printed:
+        step = section.select_one(":scope > details > details > p")
+        assert phrase(step) in text
 
 
-def test_the_pdf_has_figures_with_captions_and_no_raw_latex(pdf, chapters, text_of):
-    _, span = chapters["book/chapter-9/duality"]
-    text = "".join(map(text_of, span))
-    assert any(pdf.pages[index].images for index in span)
-    assert "Figure1." in text
-    assert not re.search(r"\\(lVert|tfrac|sum_)", text)
+@pytest.mark.parametrize("name", [name for name in COURSE if re.search("chapter|supp", name)])
+def test_answers_stand_at_the_back_alone_with_links_both_ways(read, course, name):
+    article, text = read(name).article, course.text(name)
+    hidden = [("answers", reason) for reason in article.select("details.option > p")]
+    for fold in article.select("#exercises details:not(.hide, .aside)"):
+        back = "hints" if fold.summary.text.startswith("Hint") else "answers"
+        hidden += [(back, paragraph) for paragraph in fold.select(":scope > p")]
+    shown = letters(" ".join(each.text for each in article.select(":is(p, pre):not(details > p)")))
+    secrets = [(back, words) for back, each in hidden if len(words := phrase(each)) > 20]
+    assert {back for back, _ in secrets} == {"hints", "answers"}
+    for back, words in secrets:
+        assert words in course.text(back)
+        assert words in shown or words not in text
+    for option in article.select("details.option > summary"):
+        assert phrase(option) in text
+    for sheet in course.sheets[name]:
+        for kind, number in re.findall(r"(Hint|Answer)s?p\.(\d+?)(?=\D|$)", course.sheet(sheet)):
+            back = int(number) - 1
+            assert back in course.sheets[f"{kind.lower()}s"] and back in course.targets(sheet)
+            assert {sheet - 1, sheet} & set(course.targets(back))  # a question may span two sheets
+    assert len(re.findall(r"Answers?p\.", text)) > len(re.findall(r"Hintp\.", text)) > 0
 
 
-def test_bookmarks_follow_the_toc_and_open_their_headings(pdf, read, chapters, text_of):
-    for title, span in chapters.values():
-        assert letters(title) in text_of(span[0])
+def pictures(sheet):
+    return sum(each["/Subtype"] == "/Image" for each in drawn(sheet["/Resources"]))
+
+
+def drawn(resources):
+    for reference in resources.get("/XObject", {}).values():
+        yield (each := reference.get_object())
+        yield from drawn(each.get("/Resources", {}))
+
+
+def test_every_figure_of_the_site_is_printed(read, open_book):
+    whole = open_book("svm-book.pdf")
+    for name in PAGES:
+        figures = read(name).select(".cell_output > figure:has(img):not(.aside *, .hide *)")
+        frames = len(figures) + sum(bool(figure.select(".slider")) for figure in figures)
+        assert sum(pictures(whole.pdf.pages[k]) for k in whole.sheets[name]) >= frames, name
+
+
+def test_every_caption_has_its_picture_on_the_same_sheet(read, course):
+    for name in COURSE:
+        figures = read(name).select(".cell_output > figure:not(.aside *, section * section *)")
+        assert len(re.findall(r"Figure\d+\.", course.text(name))) >= len(figures)
+        openings = [phrase(each)[:20] for each in read(name).select("figure > figcaption > p")]
+        for k in course.sheets[name]:
+            captions = [
+                number
+                for number, after in re.findall(r"Figure(\d+)\.(?=(.{0,400}))", course.sheet(k))
+                if openings[int(number) - 1] in after
+            ]
+            assert pictures(course.pdf.pages[k]) >= len(set(captions)), f"sheet {k + 1}"
+
+
+@pytest.mark.parametrize("style", ["_static/print.css", "_tools/manuscript.css"])
+def test_a_head_with_a_formula_is_not_repeated_since_it_would_print_as_a_blot(page, style):
+    def heads(cell):
+        rows = "<tr><td>row</td></tr>" * 90
+        table = f"<table><thead><tr><th>Head {cell}</th></tr></thead><tbody>{rows}</tbody></table>"
+        page.set_content(f'<article class="bd-article">{table}</article>')
+        page.add_style_tag(path=ROOT / "book" / style)
+        return sum("Head" in sheet.extract_text() for sheet in PdfReader(BytesIO(page.pdf())).pages)
+
+    assert heads("plain") > 1
+    assert heads('<span class="math">k</span>') == 1
+
+
+def test_bookmarks_open_their_headings(book, read):
+    for name in list(book.sheets)[::4]:
+        assert letters(book.titles[name]) in book.sheet(book.sheets[name][0])
     heading = read("book/chapter-9/duality").select("article section > h2")[2].text[:-1]
-    (mark,) = [mark for mark in bookmarks(pdf.outline) if mark.title == heading]
-    assert letters(heading) in text_of(pdf.get_destination_page_number(mark))
+    (mark,) = [mark for mark in bookmarks(book.pdf.outline) if mark.title == heading]
+    assert letters(heading) in book.sheet(book.pdf.get_destination_page_number(mark))
 
 
-def test_the_contents_give_each_chapters_printed_number(pdf, chapters, text_of):
-    contents = "".join(map(text_of, range(chapters[PAGES[0]][1][0])))
-    for title, (first, *_) in chapters.values():
-        number = pdf.page_labels[first]
-        assert letters(title) + number in contents
-        assert text_of(first).startswith(number) or text_of(first).endswith(number)
+def test_the_contents_give_each_chapters_printed_number_and_link_to_it(book):
+    front = range(1, min(span[0] for span in book.sheets.values()))
+    contents = "".join(map(book.sheet, front))
+    for name, (first, *_) in book.sheets.items():
+        assert f"{letters(book.titles[name])}{first + 1}" in contents
+        assert any(first in book.targets(sheet) for sheet in front)
+    last = len(book.pdf.pages)
+    assert re.search(f"{last}Answers|Answers{last}", book.sheet(last - 1))
 
 
-def test_links_lead_to_sheets_and_never_to_the_local_server(pdf, chapters):
-    every = [link for sheet in pdf.pages for link in links(sheet)]
-    assert not [link for link in every if "127.0.0.1" in str(link.get("/A"))]
-    starts = [span[0] for _, span in chapters.values()]
-    contents = [link["/Dest"][0] for sheet in pdf.pages[: starts[0]] for link in links(sheet)]
-    assert [pdf.get_page_number(sheet.get_object()) for sheet in contents] == starts
+def test_links_lead_to_sheets_or_the_web_and_never_to_this_machine(book):
+    for link in (link for sheet in book.pdf.pages for link in links(sheet)):
+        if "/Dest" in link:
+            assert link["/Dest"] in book.places
+        else:
+            assert re.match("https?://(?!127.0.0.1)", link["/A"]["/URI"])
 
 
 def test_a_missing_site_or_page_is_named(site_folder, tmp_path):
-    output = tmp_path / "book.pdf"
-    assert "make book" in print_pdf(tmp_path, output).stderr
-    assert "no page book/nowhere" in print_pdf(site_folder, output, "book/nowhere").stderr
-    assert not output.exists()
+    books = tmp_path / "books.toml"
+    books.write_text('["mine.pdf"]\nname = "Mine"\nabout = ""\npages = ["book/nowhere"]')
+    assert "make book" in print_pdf(tmp_path, tmp_path).stderr
+    assert "no page book/nowhere" in print_pdf(site_folder, tmp_path, "--books", books).stderr
+    assert not list(tmp_path.glob("*.pdf"))
 
 
 @pytest.mark.parametrize("part", TOC["parts"], ids=lambda part: part["caption"])

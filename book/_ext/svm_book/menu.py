@@ -1,6 +1,5 @@
 """The download menu at the top of every page. It offers only what this build provides."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +7,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from svm_book.package import WHEEL
+from svm_book.printed import printed_books
 from svm_book.sheets import sheets
 
 
@@ -24,8 +24,7 @@ def fill_menu(app: Sphinx, page: str, template: str, context: dict[str, Any], tr
     if context.get("page_source_suffix") == ".ipynb":
         entries.append(("This notebook (.ipynb)", f"_sources/{page}.ipynb", True))
     entries.append(("The svmlib package (.whl)", f"_static/{WHEEL}", True))
-    if pdf := os.environ.get("BOOK_PDF"):  # `make pdf` names the file that it is about to print
-        entries.append(("The whole book (.pdf)", pdf, False))
+    entries += [(f"{name} (.pdf)", file, False) for name, file in printed_books().items()]
     for sheet in sheets(app.env):
         if page in sheet.pages:
             entries.append(("This part's exercises", app.builder.get_target_uri(sheet.name), False))

@@ -1,0 +1,107 @@
+"""Read pages of the built site, and keep of each what belongs on paper."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+from urllib.parse import urljoin
+
+from bs4 import BeautifulSoup, Tag
+
+NOT_PRINTED = """
+    details.hide, details.aside, .headerlink, script, style,
+    .answer-box, #pg-app, form, input, button, select, noscript
+"""
+"""Folded code, side roads, and what works only on a screen."""
+
+
+@dataclass(frozen=True, eq=False)
+class Chapter:
+    """One page of the site, or one at the back of the book."""
+
+    name: str
+    part: str
+    body: Tag
+    address: str = ""
+    """Where the page is published, if the build knew."""
+
+    @property
+    def title(self) -> str:
+        """The words of its heading."""
+        return self.body.select("h1")[0].text
+
+
+def parse(html: str) -> Tag:
+    """The first element of some HTML."""
+    return BeautifulSoup(html, "html.parser").select("*")[0]
+
+
+def table_of_contents(site: Path) -> tuple[str, dict[str, str]]:
+    """The book's title, and the part of each of its pages in order, as the side bar has them."""
+    page = BeautifulSoup((site / "search.html").read_text("utf-8"), "html.parser")
+    parts, part = {}, ""
+    for entry in page.select(".bd-docs-nav :is(.caption-text, a.internal)"):
+        if entry.name == "a":
+            parts[str(entry["href"]).removesuffix(".html")] = part
+        else:
+            part = entry.text
+    return page.select("title")[0].text.partition(" - ")[2], parts  # "Search - The title"
+
+
+def leave_out(body: Tag) -> None:
+    """Remove what is not printed. A link to it leads to the place where it stood."""
+    for element in body.select(NOT_PRINTED):
+        anchors = [parse(f'<span id="{each["id"]}"></span>') for each in element.select("[id]")]
+        element.replace_with(*anchors)
+    for call in body.select(".cell_input"):
+        if call.text.strip().startswith("show_source("):  # the listing below it says it all
+            call.extract()
+    for cell in body.select(".cell"):
+        if not cell.text.strip() and not cell.select("img"):
+            cell.name = "span"  # no longer a block, but a link may lead to it
+            cell.attrs.pop("class")
+
+
+def show_two_frames(slider: Tag) -> None:
+    """Paper shows a change as two frames: the one that a slider opens at, and the farther end."""
+    frames = slider.select("img")
+    start = int(str(slider.select("input")[0]["value"]))
+    end = 0 if 2 * start >= len(frames) else len(frames) - 1
+    slider.clear()
+    for frame in (frames[k] for k in sorted({start, end})):
+        del frame["style"]
+        label = parse("<div></div>")
+        label.extend([frame, str(frame["data-caption"])])
+        slider.append(label)
+
+
+def read_chapter(site: Path, name: str, part: str, sections: str | None) -> Chapter:
+    """A page, whole or with only the sections whose headings match a pattern."""
+    path = site / f"{name}.html"
+    page = BeautifulSoup(path.read_text("utf-8"), "html.parser")
+    body = page.select("article")[0]
+    for slider in body.select("figure.slider"):
+        show_two_frames(slider)
+    leave_out(body)
+    for heading in body.select("section > :is(h2, h3)"):
+        if sections and heading.parent and not fnmatchcase(heading.text, sections):
+            heading.parent.extract()
+    for listing in body.select("pre"):
+        if listing.text.count("\n") <= 12:
+            listing["class"] = "short-listing"
+    for image in body.select("img"):
+        image["src"] = urljoin(path.resolve().as_uri(), str(image["src"]))
+    address = page.select_one("link[rel=canonical]")
+    return Chapter(name, part, body, str(address["href"]) if address else "")
+
+
+def read_chapters(
+    site: Path, parts: Mapping[str, str], pages: Sequence[str], sections: Mapping[str, str]
+) -> Iterator[Chapter]:
+    """The pages whose names match a pattern in `pages`, in the order of the book."""
+    for pattern in [*pages, *sections]:
+        if not any(fnmatchcase(name, pattern) for name in parts):
+            raise SystemExit(f"The book has no page {pattern}. Name pages as _toc.yml does.")
+    for name, part in parts.items():
+        if any(fnmatchcase(name, pattern) for pattern in pages):
+            yield read_chapter(site, name, part, sections.get(name))
