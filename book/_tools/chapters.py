@@ -8,10 +8,7 @@ from urllib.parse import urljoin
 
 from bs4 import BeautifulSoup, Tag
 
-NOT_PRINTED = """
-    details.hide, details.aside, .headerlink, script, style,
-    .answer-box, #pg-app, form, input, button, select, noscript
-"""
+NOT_PRINTED = "details.hide, details.aside, .headerlink, script, style, .answer-box, form, button"
 """Folded code, side roads, and what works only on a screen."""
 
 
@@ -50,6 +47,8 @@ def table_of_contents(site: Path) -> tuple[str, dict[str, str]]:
 
 def leave_out(body: Tag) -> None:
     """Remove what is not printed. A link to it leads to the place where it stood."""
+    for program in body.select("#pg-app"):
+        program.replace_with(parse("<p><i>This runs in a browser, on the website.</i></p>"))
     for element in body.select(NOT_PRINTED):
         anchors = [parse(f'<span id="{each["id"]}"></span>') for each in element.select("[id]")]
         element.replace_with(*anchors)

@@ -32,7 +32,7 @@ def redirect_links(chapter: Chapter, printed: set[str]) -> None:
     """Point each link into the book if its target is printed, and otherwise at the website."""
     for link in chapter.body.select("a[href]"):
         href = str(link["href"])
-        if urlsplit(href).scheme:
+        if urlsplit(href).scheme in ("http", "https"):
             continue
         page, fragment = urldefrag(urljoin(f"{chapter.name}.html", href))
         target = anchor(page.removesuffix(".html"), unquote(fragment))
@@ -40,7 +40,7 @@ def redirect_links(chapter: Chapter, printed: set[str]) -> None:
             link.attrs = {"href": f"#{target}"}
         else:
             link.attrs = {"class": "online"}
-            if chapter.address:
+            if chapter.address and not urlsplit(href).scheme:  # a report is a whole file in a link
                 link["href"] = urljoin(chapter.address, href)
 
 

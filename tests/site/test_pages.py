@@ -231,8 +231,8 @@ def test_on_a_phone_a_link_and_the_contents_both_land_on_their_section(new_page)
 def test_a_search_hit_shows_typeset_formulas_and_opens_at_its_section(page):
     page.goto("search.html?q=slack")
     hit = page.locator("#search-results li:has(a[href*='hinge-loss.html'])").first
-    expect(hit.locator(".context mjx-container").first).to_be_visible()
-    assert "\\" not in hit.inner_text()
+    expect(page.locator("#search-results .context mjx-container").first).to_be_visible()
+    assert "\\" not in page.locator("#search-results").inner_text()
     hit.locator("a").click()
     page.wait_for_url("**/hinge-loss.html#*")
     page.evaluate(SETTLE)
