@@ -35,6 +35,7 @@ parts:
       - file: book/practice/imbalance-and-probabilities
       - file: book/practice/many-classes
       - file: book/practice/regression-and-novelty
+      - file: book/practice/text
       - file: book/practice/your-own-project
   - caption: Study
     chapters:
