@@ -83,7 +83,7 @@ def importances(drops: ArrayLike, names: Sequence[object], most: int = 15) -> Ax
     ax.barh(places, drops[order].mean(axis=1), xerr=drops[order].std(axis=1), color=GREEN)
     ax.set_yticks(places, [_short(names[k]) for k in order], parse_math=False)
     ax.axvline(0, color=INK, lw=0.8)
-    ax.set_xlabel("drop in score when shuffled")
+    ax.set_xlabel("how much worse the score gets when shuffled")
     return ax
 
 

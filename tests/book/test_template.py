@@ -195,7 +195,8 @@ def test_the_summary_names_a_winner_only_where_the_folds_and_the_test_agree(tmp_
         gradient_boosting=[4, 4, 4, 4, 20],  # ahead in four folds, but not on average
     )
     assert "does better than linear SVM." in text and "worse" not in text
-    assert "the test shows between the SVM and ridge regression and gradient boosting." in text
+    assert "but not clearly in the folds, the SVM leads ridge regression." in text
+    assert "but not clearly in the folds, the SVM trails gradient boosting." in text
     assert "Cross-validation gives 5.00, outside that interval" in text.partition("Always")[0]
     text = with_fold_errors(SVM=[names["results"].score["SVM"]] * 5)
     assert "outside" not in text.partition("Always")[0]

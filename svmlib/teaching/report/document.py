@@ -20,7 +20,7 @@ from svmlib import plot
 from svmlib.teaching.report import figures, intervals
 from svmlib.teaching.tables import Table
 
-SVM, NO_SKILL = "SVM", "no skill"
+SVM = "SVM"
 
 
 class Saved(str):
@@ -58,7 +58,7 @@ def save(
     drop, svm = drops.mean(axis=1), getattr(model[-1], "regressor_", model[-1])
     axes = {"search": figures.search_figure(searches[SVM])}
     axes["errors"] = figures.errors_figure(y, predicted[SVM])
-    axes["drops"] = plot.importances(drops, list(drops.index))
+    axes["drops"] = plot.importances(drops, list(drops.index), most=8)
     if table.regression:
         results["mae"] = predicted.sub(y, axis=0).abs().mean()
         results["r2"] = [r2_score(y, predicted[name]) for name in predicted]
@@ -100,7 +100,8 @@ def _judge(y: pd.Series, predicted: Any, groups: pd.Series, searches: Any) -> pd
     results, scores = intervals.compare(y, predicted, groups), np.array([*tuning.folds])
     lead, test = scores[0] - scores, np.sign(results.lead_low) + np.sign(results.lead_high)
     agree = ((lead.T * test.values > 0).mean(axis=0) >= 3 / 4) & (lead.mean(axis=1) * test > 0)
-    verdict = np.select([abs(test) < 2, ~agree, test > 0], ["level", "disputed", "better"], "worse")
+    side = pd.Series(np.where(test > 0, "better", "worse"), dtype=object)
+    verdict = np.select([abs(test) < 2, agree], ["level", side], side + " in the test")
     return results.assign(**tuning, verdict=verdict, won=(lead > 0).sum(axis=1))
 
 
@@ -122,10 +123,9 @@ def _by_class(y: pd.Series, predicted: pd.Series) -> pd.DataFrame:
     """For each class: its rows, its test rows, those found, and how often it was predicted."""
     truth = y[predicted.index]
     labels = {"rows": y, "tested": truth, "found": truth[truth == predicted], "called": predicted}
-    counts = pd.DataFrame({name: each.value_counts() for name, each in labels.items()})
-    counts = counts.fillna(0).loc[figures.in_order(set(y))]
+    counts = pd.DataFrame({name: each.value_counts() for name, each in labels.items()}).fillna(0)
     counts["low"], counts["high"] = intervals.wilson(counts.found / counts.tested, counts.tested)
-    return counts
+    return counts.loc[figures.in_order(set(y))]
 
 
 def _picture(ax: Any) -> str:

@@ -2,7 +2,6 @@
 
 import re
 import warnings
-from collections import defaultdict
 from itertools import product
 from typing import Any
 from unicodedata import normalize
@@ -75,7 +74,7 @@ class Reader:
         self.settings, self.notes, self.names = settings, notes, list(rows.columns)
         self.marks, self.kinds = dict(settings.marks), dict(settings.columns)
         self.units, self.doubts, self.remedies = dict[str, str](), list[str](), dict[str, Any]()
-        self.met, self.codes = defaultdict[str, set[str]](set), dict[str, list[str]]()
+        self.met, self.codes = dict[str, set[str]](), dict[str, list[str]]()
         some = pd.Series(rows[:300].to_numpy().ravel(), dtype=str).str.replace(UNIT, "", regex=True)
         points, commas = (to_numbers(some, mark).count() for mark in ".,")
         seen = "." if points > commas else "," if commas > points else None
@@ -93,7 +92,7 @@ class Reader:
         """The cells that hold a value."""
         column = column.map({cell: tidy(cell) for cell in column.unique()})
         gaps = column.isin(self.gaps(column.name))
-        self.met[str(column.name)] |= set(column[gaps]) - {""}
+        self.met[str(column.name)] = set(column[gaps]) - {""}  # the marks that the column has
         return column[~gaps].astype(str)
 
     def values(self, text: pd.Series, kind: str | None) -> pd.Series:

@@ -172,11 +172,11 @@ def _features(rows: pd.DataFrame, whole: pd.DataFrame, reader: Reader) -> tuple[
             kind = kind or ("categories" if coded else "numbers")
         if why:
             reader.notes[noted:] = [f"Left out column {name!r}, {why}."]
-            continue
-        found[name] = column
-        names[str(kind)].append(name)
-        if kind == "numbers":
-            reader.ask_about_codes(column)
+        else:
+            found[name] = column
+            names[str(kind)].append(name)
+    for name in names["numbers"]:
+        reader.ask_about_codes(found[name])
     reader.raise_doubts()
     if not found:
         raise TableError(" ".join(["No column is left to predict from.", *reader.notes]))
