@@ -34,7 +34,7 @@ def bind(pdf: PdfReader, chapters: list[Chapter]) -> PdfWriter:
         parent = mark(part, members[0].body["id"]) if part else None
         for chapter in members:
             bookmark = mark(chapter.title, chapter.body["id"], parent)
-            for section in chapter.body.select("section:has(> h2)"):
-                mark(section.select("h2")[0].text, section["id"], bookmark)
+            for name, heading in chapter.sections.items():
+                mark(heading.text, name, bookmark)
     book.page_mode = "/UseOutlines"
     return book

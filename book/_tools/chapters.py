@@ -10,6 +10,8 @@ from bs4 import BeautifulSoup, Tag
 
 NOT_PRINTED = "details.hide, details.aside, .headerlink, script, style, .answer-box, form, button"
 """Folded code, side roads, and what works only on a screen."""
+UNLISTED = ("What to remember", "Quiz")
+"""Every chapter has these just before its exercises, so the contents do without them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,12 @@ class Chapter:
     def title(self) -> str:
         """The words of its heading."""
         return self.body.select("h1")[0].text
+
+    @property
+    def sections(self) -> dict[str, Tag]:
+        """The id and the heading of each section that the contents and the bookmarks list."""
+        headings = {str(s["id"]): s.select("h2")[0] for s in self.body.select("section:has(> h2)")}
+        return {name: each for name, each in headings.items() if each.text not in UNLISTED}
 
 
 def parse(html: str) -> Tag:

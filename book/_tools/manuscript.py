@@ -1,6 +1,5 @@
 """Join chapters into one HTML document, with a title sheet, contents and cross-references."""
 
-from collections.abc import Iterator
 from html import escape
 from itertools import groupby
 from pathlib import Path
@@ -44,12 +43,6 @@ def redirect_links(chapter: Chapter, printed: set[str]) -> None:
                 link["href"] = urljoin(chapter.address, href)
 
 
-def sections(chapter: Chapter) -> Iterator[tuple[str, str]]:
-    """The id and the heading, in HTML, of each section of a chapter."""
-    for section in chapter.body.select("section:has(> h2)"):
-        yield str(section["id"]), section.select("h2")[0].decode_contents()
-
-
 def assemble(chapters: list[Chapter]) -> list[Chapter]:
     """Link the chapters to one another, unfold them, and add those with the answers."""
     for chapter in chapters:
@@ -79,7 +72,6 @@ def manuscript(site: Path, title: str, book: dict[str, str], chapters: list[Chap
         book=book,
         chapters=chapters,
         parts=groupby(chapters, lambda chapter: chapter.part),
-        sections=sections,
         website=address.removesuffix(f"{chapters[0].name}.html"),
         static=(site / "_static").resolve().as_uri(),
         tools=HERE.as_uri(),

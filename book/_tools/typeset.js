@@ -79,7 +79,7 @@ function writePages(pageOf) {
   for (const place of document.querySelectorAll("span")) {
     if (!place.dataset.pageOf) continue;
     place.textContent = String(pageOf(place.dataset.pageOf));
-    if (!place.closest("nav")) place.style.marginRight = `${(3 - place.textContent.length) / 2}em`;
+    if (!place.closest("nav")) place.style.marginInline = `${(3 - place.textContent.length) / 4}em`;
   }
 }
 
