@@ -41,6 +41,7 @@ parts:
     chapters:
       - file: book/study/playground
       - file: book/study/build-your-own
+      - file: book/study/by-hand
       - file: book/study/oral-exam
       - file: book/study/where-rules-break
       - file: book/study/summary

@@ -1,0 +1,159 @@
+// The hard margin of a few points, in words: guess the support vectors, solve, and check.
+
+import { loneLast, margins, pairs, through } from "./generate.js";
+import { dot, minus, times } from "./numbers.js";
+import { added, dataTable, factor, named, numbered, products, scoreTable, tex } from "./tex.js";
+
+/**
+ * @import { Fit, Points, margin } from "./generate.js"
+ * @import { Block, Problem, Step } from "./tex.js"
+ */
+
+/** @type {(points: Points, fit: Fit, s: number) => Block[]} */
+const intercept = ({ X, y }, { w, b }, s) => [
+  tex`Point ${s + 1} is on its margin line, so $w \cdot x_${s + 1} + b = ${y[s]}$, and`,
+  tex`$$b = ${y[s]} - ${w} \cdot ${X[s]} = ${y[s]} - ${factor(dot(w, X[s]))} = ${b}.$$`,
+];
+
+/** @type {(points: Points, pair: number[], fit: Fit) => Step[]} */
+function solvePair(points, [p, q], fit) {
+  const [P, Q, d] = [p + 1, q + 1, minus(points.X[p], points.X[q])];
+  return [
+    [
+      "Write w with one unknown.",
+      tex`The guess gives every other point $\alpha_i = 0$. So $\sum_i \alpha_i y_i = 0$ reads
+      $\alpha_${P} - \alpha_${Q} = 0$: the two multipliers are equal. Call them $a$. Then
+      $w = \sum_i \alpha_i y_i x_i$ becomes`,
+      tex`$$w = a\,${points.X[p]} - a\,${points.X[q]} = a\,${d}.$$`,
+    ],
+    [
+      "Put both points on their margin lines.",
+      tex`That means $w \cdot x_${P} + b = 1$ and $w \cdot x_${Q} + b = -1$. Subtract the second
+      from the first, and $b$ cancels: $w \cdot (x_${P} - x_${Q}) = 2$. Put in $w$ from above:`,
+      tex`$$a\,${d} \cdot ${d} = a\,(${products(d, d)}) = ${dot(d, d)}a = 2.$$`,
+      tex`So $a = ${fit.alpha[p]}$, and $w = ${fit.alpha[p]}\,${d} = ${fit.w}$.`,
+      ...intercept(points, fit, p),
+    ],
+  ];
+}
+
+/** @type {(points: Points, active: number[], fit: Fit) => Step[]} */
+function solveTriple({ X, y }, active, fit) {
+  const [p, q, r] = loneLast(y, active);
+  const [P, Q, R, { w, alpha }] = [p + 1, q + 1, r + 1, fit];
+  const [edge, across] = [minus(X[p], X[q]), minus(X[p], X[r])];
+  const normal = [-edge[1], edge[0]];
+  const t = (2 * y[p]) / dot(normal, across);
+  const [u, v] = [p, q].map((i) => times(y[p], minus(X[i], X[r])));
+  const signed = (/** @type {number} */ i) => tex`${y[i] < 0 ? "-" : ""}\alpha_${i + 1}`;
+  return [
+    [
+      "Put all three points on their margin lines.",
+      tex`That means $w \cdot x_i + b = y_i$ for each. Subtract the equation of point ${Q} from that
+      of point ${P}. They have the same label, so the labels cancel along with $b$:`,
+      tex`$$w \cdot (x_${P} - x_${Q}) = w \cdot ${edge} = 0.$$`,
+      tex`So $w$ is perpendicular to $${edge}$. Swapping the two coordinates and changing one sign
+      gives such a vector, so $w = t\,${normal}$ for some number $t$. Now subtract the equation of
+      point ${R} from that of point ${P}. That leaves $w \cdot (x_${P} - x_${R}) = ${2 * y[p]}$, or`,
+      tex`$$t\,${normal} \cdot ${across} = t\,(${products(normal, across)})
+      = ${dot(normal, across)} \cdot t = ${2 * y[p]}.$$`,
+      tex`So $t = ${t}$, and $w = ${t}\,${normal} = ${w}$.`,
+      ...intercept({ X, y }, fit, p),
+    ],
+    [
+      "Find the multipliers.",
+      tex`Every other point has $\alpha_i = 0$. So $\sum_i \alpha_i y_i = 0$ says that
+      $\alpha_${R} = \alpha_${P} + \alpha_${Q}$. Put that into $w = \sum_i \alpha_i y_i x_i$, and
+      collect the terms of each multiplier:`,
+      tex`$$\begin{aligned} ${w} &= ${added([p, q, r].map((i) => tex`${signed(i)} ${X[i]}`))} \\
+      &= ${added([p, q].map((i) => tex`${signed(i)} \bigl(${X[i]} - ${X[r]}\bigr)`))} \\
+      &= \alpha_${P} ${u} + \alpha_${Q} ${v}. \end{aligned}$$`,
+      ...eliminate([u, v], w, [p, q], alpha),
+      tex`Last, $\alpha_${R} = ${alpha[p]} + ${alpha[q]} = ${alpha[r]}$.`,
+    ],
+  ];
+}
+
+/**
+ * Solve α_p u + α_q v = w. If an equation has one unknown only, that one comes first.
+ * @type {(columns: number[][], w: number[], unknowns: number[], alpha: number[]) => Block[]}
+ */
+function eliminate([u, v], w, [p, q], alpha) {
+  if (u.includes(0) && !v.includes(0)) return eliminate([v, u], w, [q, p], alpha);
+  const [first, second] = [p, q].map((i) => tex`\alpha_${i + 1}`);
+  /** @type {(k: number, known?: string) => string} */
+  const equation = (k, known = first) =>
+    tex`${added([tex`${u[k]} \cdot ${known}`, tex`${v[k]} \cdot ${second}`])} = ${w[k]}`;
+  const [lone, other] = [v.indexOf(0), v[0] ? 0 : 1];
+  const how =
+    lone >= 0
+      ? tex`The ${lone ? "second" : "first"} has only one unknown, and gives`
+      : tex`Multiply the first by $${v[1]}$ and the second by $${v[0]}$, and subtract, so that
+        $${second}$ cancels. That leaves
+        $${u[0] * v[1] - u[1] * v[0]} \cdot ${first} = ${w[0] * v[1] - w[1] * v[0]}$, so`;
+  return [
+    "This is one equation for each coordinate:",
+    tex`$$\begin{aligned} ${equation(0).replace("=", "&=")}, \\
+    ${equation(1).replace("=", "&=")}. \end{aligned}$$`,
+    tex`${how} $${first} = ${alpha[p]}$. With that, the ${other ? "second" : "first"} reads
+    $${equation(other, factor(alpha[p]))}$, so $${second} = ${alpha[q]}$.`,
+  ];
+}
+
+/** @type {(problem: ReturnType<typeof margin>) => Problem} */
+export function explainMargin({ X, y, w, b, alpha, active }) {
+  const [points, fit] = [
+    { X, y },
+    { w, b, alpha },
+  ];
+  const [{ pair, apart }] = pairs(points);
+  const [trial, third] = [through(points, pair), active[2]];
+  const [P, Q] = pair.map((i) => i + 1);
+  /** @type {Step[]} */
+  const steps = [
+    [
+      "Guess the support vectors.",
+      tex`The band must pass between the nearest circle and triangle, so try those two first. They
+      are ${named(pair)}, with $\lVert x_${P} - x_${Q} \rVert^2 = ${apart}$. It is only a guess,
+      which we shall check.`,
+    ],
+    ...solvePair(points, pair, trial),
+  ];
+  if (third !== undefined) {
+    const check = tex`The lowest is point ${third + 1}, with
+    $y_${third + 1} f(x_${third + 1}) = ${margins(points, trial)[third]}$. That is less than 1, so
+    the guess was wrong. Add this point to it, and start again with ${named(active)}.`;
+    steps.push(["Check the guess.", scoreTable(points, trial), check]);
+    steps.push(...solveTriple(points, active, fit));
+  }
+  steps.push([
+    "Check every point.",
+    scoreTable(points, fit),
+    tex`Every $y_i f(x_i)$ is at least 1, and no multiplier is negative. The points with
+    $\alpha_i > 0$ have $y_i f(x_i) = 1$, and we built the multipliers to meet stationarity. So all
+    four KKT conditions hold, which proves that this is the optimum:`,
+    tex`$$w = ${w}, \quad b = ${b}, \quad \alpha = ${alpha}.$$`,
+    tex`The support vectors are ${named(active)}.`,
+  ]);
+  const support = alpha.map((value, i) => [`point ${i + 1}`, Number(value > 0)]);
+  return {
+    statement: [
+      tex`Find the hard margin of these points: the score $f(x) = w \cdot x + b$ with the least
+      $\tfrac12 \lVert w \rVert^2$ for which every $y_i f(x_i) \ge 1$. Its multipliers
+      $\alpha_i \ge 0$ satisfy $w = \sum_i \alpha_i y_i x_i$ and $\sum_i \alpha_i y_i = 0$, and
+      are 0 wherever $y_i f(x_i) > 1$.`,
+      dataTable(points),
+    ],
+    parts: [
+      [
+        tex`Which points are support vectors, with $\alpha_i > 0$? Write 1 for yes and 0 for no.`,
+        Object.fromEntries(support),
+      ],
+      ["Find $w = (w_1, w_2)$ and $b$.", { ...numbered("w#", w), b }],
+      ["Find every multiplier.", numbered("α#", alpha)],
+    ],
+    steps,
+    given: points,
+    solved: { ...points, line: fit, band: true, alpha },
+  };
+}
