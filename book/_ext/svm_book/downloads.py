@@ -41,17 +41,23 @@ FETCH_WHEEL = f"""
 # It is in the same download menu of the book as this notebook."""
 
 
-def install_cell(app: Sphinx) -> Cell:
-    """The first cell. It never asks an index for the name svmlib, which is not ours there."""
+def install_cell(app: Sphinx, page: str = "") -> Cell:
+    """The first cell. It never asks an index for the name svmlib, which is not ours there.
+
+    Every page installs the extra `chapters`, and the extra that has its own name, if there is one.
+    """
     project = tomllib.loads((Path(app.srcdir) / "pyproject.toml").read_text("utf-8"))["project"]
-    extra = project["optional-dependencies"]["chapters"]
+    optional = project["optional-dependencies"]
+    names = [name for name in optional if name in ("chapters", page)]
+    libraries = [Requirement(line).name.lower() for name in names for line in optional[name]]
+    extras = ",".join(names)
     site = app.config.html_baseurl
     source = INSTALL.format(
         advice="" if site else FETCH_WHEEL,
-        libraries=json.dumps([Requirement(line).name.lower() for line in extra]),
+        libraries=json.dumps(libraries),
         version=__version__,
         requirement=(
-            f"svmlib[chapters] @ {site}_static/{SOURCE}" if site else f"./{WHEEL}[chapters]"
+            f"svmlib[{extras}] @ {site}_static/{SOURCE}" if site else f"./{WHEEL}[{extras}]"
         ),
     )
     code: Cell = {"cell_type": "code", "execution_count": None, "outputs": []}
@@ -106,7 +112,6 @@ def write_notebooks(app: Sphinx, error: Exception | None) -> None:
     """Replace the copies that Sphinx made of the notebooks."""
     if error or app.builder.format != "html":
         return
-    install = install_cell(app)
     for docname in app.env.found_docs:
         path = Path(app.env.doc2path(docname))
         if path.suffix != ".ipynb":
@@ -117,7 +122,7 @@ def write_notebooks(app: Sphinx, error: Exception | None) -> None:
         for cell in cells:
             if cell["cell_type"] == "markdown":
                 cell["source"] = link_to_site(app, docname, cell["source"])
-        text = json.dumps(notebook | {"cells": [install, *cells]}, indent=1)
+        text = json.dumps(notebook | {"cells": [install_cell(app, path.stem), *cells]}, indent=1)
         (Path(app.outdir) / "_sources" / f"{docname}.ipynb").write_text(text)
 
 
