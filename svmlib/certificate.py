@@ -8,7 +8,6 @@ import numpy as np
 from svmlib.arrays import Array
 from svmlib.duality import weights_from_alpha
 from svmlib.errors import PrecisionError
-from svmlib.explicit import features
 from svmlib.kernels import mercer_test
 from svmlib.losses import hinge_loss
 from svmlib.problem import Conditions, Problem, Solution
@@ -147,7 +146,7 @@ def score_noise(problem: Problem, solution: Solution) -> Array:
     known = np.abs(problem.p) + abs(solution.b) + problem.unit
     if solution.w is None:
         return SPARE * kernel_noise(known, problem.lengths, solution.a)
-    return SPARE * feature_noise(known, features(problem.kernel, problem.X), solution.w)
+    return SPARE * feature_noise(known, problem.features, solution.w)
 
 
 def is_convex(problem: Problem) -> bool | None:
@@ -165,15 +164,23 @@ def is_convex(problem: Problem) -> bool | None:
 
 
 def require_usable(problem: Problem, solution: Solution, proof: Certificate, tol: float) -> None:
-    """Refuse a finished fit that rounding has ruined."""
-    if proof.meets(max(tol, USELESS)) or abs(proof.relative_gap) <= USELESS:
+    """Refuse a finished fit that misses tol, unless only by a rounding that leaves it usable."""
+    if proof.meets(tol):
         return
     # A few wild points may have scores that are all rounding, while the rest are sound.
-    noise = score_noise(problem, solution)
-    if max(np.median(noise), proof.beyond_rounding) > USELESS * problem.unit:
-        raise PrecisionError(
-            f"float64 has too few digits for this fit: k(x, x) reaches "
-            f"{problem.lengths.max() ** 2:.0e}, and rounding can move a score by "
-            f"{noise.max():.0e}. Standardise the features and replace codes for missing values, "
-            "such as 9999, or lower C, gamma or the degree."
-        )
+    sound = np.median(score_noise(problem, solution)) <= USELESS * problem.unit
+    usable = sound or proof.meets(USELESS) or abs(proof.relative_gap) <= USELESS
+    if usable and proof.beyond_rounding <= tol * problem.unit:
+        return
+    blur = score_noise(problem, Solution(solution.a, solution.b)).max()
+    cause = (
+        f"float64 has too few digits for it: k(x, x) reaches {problem.lengths.max() ** 2:.0e}, so "
+        f"rounding the multipliers can move a score by {blur:.0e}."
+        if blur > tol * problem.unit
+        else "The solver makes no more progress."
+    )
+    raise PrecisionError(
+        f"This fit stays at a KKT violation of {proof.kkt_violation:.0e}, beyond tol. {cause} "
+        "Standardise the features and replace codes for missing values, such as 9999, or lower C, "
+        "gamma or the degree."
+    )

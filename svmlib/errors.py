@@ -6,4 +6,4 @@ class NotSeparableError(ValueError):
 
 
 class PrecisionError(ValueError):
-    """float64 has too few digits to give a usable fit."""
+    """float64 has too few digits for a fit to meet its tolerance."""

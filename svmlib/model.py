@@ -64,7 +64,7 @@ class Model:
     def decision_function(self, X: ArrayLike) -> Array:
         """f(x) = Σ α y k(x_i, x) + b over the support vectors, for each row x of X."""
         X, sv = as_points(X, features=self.X.shape[1]), self.support
-        if self.solution.w is not None:  # with few features, the sum has collapsed into w
+        if self.solution.w is not None:  # φ(x) has few entries, so the sum was done once, into w
             return feature_sum(self.kernel, X, self.solution.w) + self.b
         return self.kernel.weighted_sum(X, self.X[sv], self.alpha[sv] * self.y[sv]) + self.b
 

@@ -40,16 +40,31 @@ class Problem:
         return np.sqrt(np.abs(self.kernel.diagonal(self.X)))
 
     @cached_property
+    def typical_length(self) -> float:
+        """The length of an ordinary point: the median of those that are not zero."""
+        positive = np.sort(self.lengths[self.lengths > 0])
+        return float(positive[len(positive) // 2]) if len(positive) else 1.0
+
+    @cached_property
+    def C(self) -> float:
+        """The size of the largest box. It is infinite for a hard margin."""
+        return float((self.hi - self.lo).max())
+
+    @cached_property
     def classifies(self) -> bool:
         """Whether the targets are the labels, -1 and +1, of a classifier."""
         return bool((self.p == np.sign(self.lo + self.hi)).all())
 
     @cached_property
+    def features(self) -> Array:
+        """φ(x) for each point, if the kernel's features can be written out."""
+        return features(self.kernel, self.X)
+
+    @cached_property
     def centred_features(self) -> tuple[Array, Array]:
         """φ(x) - centre for each point, and that centre. If Σa = 0, centring changes only b."""
-        mapped = features(self.kernel, self.X)
-        centre = central(mapped) * (self.total == 0)
-        return mapped - centre, centre
+        centre = central(self.features) * (self.total == 0)
+        return self.features - centre, centre
 
     def part(self, rows: Indices, total: float) -> "Problem":
         """The problem on these rows alone, with multipliers that add up to `total`."""

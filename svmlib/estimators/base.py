@@ -18,6 +18,7 @@ from svmlib.estimators.inputs import read_kernel, read_points, read_weights
 from svmlib.estimators.objects import unwrap
 from svmlib.estimators.sparse import Sparse
 from svmlib.kernels import Kernel, Linear
+from svmlib.model import TOL
 from svmlib.problem import Problem, Solution
 from svmlib.solvers import Progress, solve
 
@@ -79,7 +80,7 @@ class KernelMachine(BaseEstimator):
         """The solution of one problem, its certificate, and its steps, counted on from `steps`."""
         limit = np.inf if self.max_iter == -1 else self.max_iter
         progress = Progress(limit, bool(self.verbose), steps)
-        solution = solve(problem, self.tol, progress)
+        solution = solve(problem, self.tol, progress, budgets=max(TOL / self.tol, 1))
         proof = judge(problem, solution)
         if self.verbose:
             print(f"done after {progress.steps:,} steps, relative gap {proof.relative_gap:.1e}")

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from sklearn.utils import _safe_indexing, indexable
 
-from svmlib.arrays import Array, Indices, Points
-from svmlib.kernels import Custom, Kernel, Precomputed, as_gram
+from svmlib.arrays import Array, Indices, Points, is_sparse, spans
+from svmlib.explicit import worth_writing_out
+from svmlib.kernels import TILE_WIDTH, Custom, Kernel, Linear, Precomputed, as_gram
 from svmlib.solvers.speedups.twins import find_twins
 from svmlib.solvers.speedups.working_sets import MAX_BLOCK
 
@@ -55,9 +56,16 @@ def stored(kernel: Kernel, points: Points) -> tuple[Kernel, Points]:
         return kernel, points
     first, numbers = find_twins(points, np.zeros(len(points)))
     distinct = points[first]
-    return Precomputed(kernel(distinct, distinct), kernel.proven), numbers
+    if is_sparse(points):  # a sparse product takes several times the room of its result
+        K = np.vstack([kernel(distinct[part], distinct) for part in spans(len(first), TILE_WIDTH)])
+    else:
+        K = kernel(distinct, distinct)
+    return Precomputed(K, kernel.proven), numbers
 
 
 def evaluated(kernel: Kernel, points: Points) -> tuple[Kernel, Points]:
-    """A kernel of the user's own may be costly, so call it once for all pairs of points."""
-    return stored(kernel, points) if isinstance(kernel, OnObjects | Custom) else (kernel, points)
+    """Compute a costly kernel once for all pairs: the user's own, or one on sparse rows."""
+    costly = isinstance(kernel, OnObjects | Custom)
+    if is_sparse(points) and not isinstance(kernel, Linear):
+        costly = not worth_writing_out(kernel, points, np.inf)
+    return stored(kernel, points) if costly else (kernel, points)

@@ -1,6 +1,6 @@
 """Choose C and gamma by cross-validation, without repeating work from one fit to the next."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from numbers import Integral
 from typing import Any, Self
@@ -46,6 +46,7 @@ class SVCCV(ClassifierMixin, BaseEstimator):
         class_weight: As for `SVC`.
         preprocessor: A transformer, such as ``StandardScaler()``. It is fitted anew to the
             training rows of each fold, so that nothing leaks from the test rows.
+        refit: A function that picks the row of `cv_results_` to refit, in place of the best mean.
         verbose: Print a line for each fold and gamma.
 
     Attributes:
@@ -70,10 +71,12 @@ class SVCCV(ClassifierMixin, BaseEstimator):
         scoring: Any = None,
         class_weight: dict[Any, float] | str | None = None,
         preprocessor: Any = None,
+        refit: Callable[[dict[str, Any]], int] | None = None,
         verbose: bool = False,
     ) -> None:
         self.Cs, self.gammas, self.cv, self.scoring = Cs, gammas, cv, scoring
         self.class_weight, self.preprocessor, self.verbose = class_weight, preprocessor, verbose
+        self.refit = refit
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -111,7 +114,7 @@ class SVCCV(ClassifierMixin, BaseEstimator):
                 print(f"{place}: best score {max(by_C):.3f}", flush=True)
 
         results = tabulate(Cs, gammas, scores)
-        index = int(results["rank_test_score"].argmin())
+        index = int(self.refit(results) if self.refit else results["rank_test_score"].argmin())
         svc = SVC(class_weight=self.class_weight, **results["params"][index])
         if self.preprocessor is None:
             best = svc.fit(X, y, weight)
@@ -155,6 +158,8 @@ class SVCCV(ClassifierMixin, BaseEstimator):
     def _check_options(self) -> None:
         if isinstance(self.scoring, list | tuple | set | dict):
             raise ValueError(f"scoring must be one measure to tune, got {self.scoring}. Pick one.")
+        if not (self.refit is None or callable(self.refit)):
+            raise ValueError(f"refit is {self.refit!r}. Give a function of cv_results_, or None.")
         if self.preprocessor is not None and not hasattr(self.preprocessor, "transform"):
             raise ValueError(
                 f"preprocessor must be a transformer, but {self.preprocessor!r} has no transform. "

@@ -21,7 +21,7 @@ from svmlib.solvers.speedups.side_by_side import head_starts
 
 
 class SVC(ClassifierMixin, KernelMachine):
-    """A support vector classifier with the interface of ``sklearn.svm.SVC``, solved exactly.
+    """A support vector classifier with the interface of ``sklearn.svm.SVC``, and a certificate.
 
     Args:
         C: The cost of one unit of slack. ``np.inf`` asks for a hard margin.
@@ -31,7 +31,8 @@ class SVC(ClassifierMixin, KernelMachine):
         gamma: The gamma of "rbf", "poly" and "sigmoid". "scale" is 1 / (d × the variance of X),
             and "auto" is 1 / d.
         coef0: The offset of "poly" and "sigmoid".
-        tol: The KKT violation to settle for when the exact finish is out of reach.
+        tol: The KKT violation to settle for if the exact finish would be costly. A smaller one
+            also raises the budget for that finish, so ``tol=1e-9`` asks for the optimum.
         class_weight: A factor on C for each class, as a dict, or "balanced".
         verbose: Print progress about once a second.
         max_iter: The most solver steps for each pair of classes, or -1 for no limit.

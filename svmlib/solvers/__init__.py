@@ -1,29 +1,23 @@
-"""Get near the optimum cheaply, and finish exactly.
+"""The solver: a `core` that is right by itself, joined here to its `speedups`."""
 
-With a Gram matrix, SMO gets near, on working sets if there are many points. With features that
-can be written out, an interior-point method does. Both hand over to the same exact finish.
-"""
-
-import math
 from functools import partial
 
-from svmlib.explicit import worth_writing_out
+import numpy as np
+
 from svmlib.problem import Problem, Solution
-from svmlib.solvers.hard_margin import clear_margin, soften
-from svmlib.solvers.linear import solve_by_features
+from svmlib.solvers import core
 from svmlib.solvers.progress import Progress
+from svmlib.solvers.speedups.neighbours import neighbours_first
 from svmlib.solvers.speedups.twins import merging_twins
-from svmlib.solvers.speedups.working_sets import solve_by_kernel
+from svmlib.solvers.speedups.working_sets import solve_by_working_sets
 
 __all__ = ["Progress", "solve"]
 
 
-def solve(problem: Problem, tol: float, progress: Progress) -> Solution:
-    """The optimum or, if too many points are free, a KKT violation of tol × unit / 2."""
-    problem.kernel.check(problem.X)
-    C = float((problem.hi - problem.lo).max())
-    explicit = worth_writing_out(problem.kernel, problem.X, C)
-    method = partial(solve_by_features if explicit else solve_by_kernel, tol=tol, progress=progress)
-    if math.isinf(C):
-        return soften(problem, partial(merging_twins, solve=method), progress)
-    return clear_margin(problem, merging_twins(problem, method))
+def solve(problem: Problem, tol: float, progress: Progress, budgets: float = np.inf) -> Solution:
+    """The optimum or, if the finish would cost more than so many `budgets`, a fit within tol."""
+    if np.isinf(problem.C):  # whether a hard margin exists is a matter of the last digits
+        budgets = np.inf
+    by_kernel = partial(solve_by_working_sets, tol=tol * problem.unit, budgets=budgets)
+    method = partial(core.solve, progress=progress, by_kernel=by_kernel)
+    return merging_twins(problem, partial(neighbours_first, solve=method))

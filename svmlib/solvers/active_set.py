@@ -1,39 +1,23 @@
 """The exact finish: once the free points are known, the rest is one linear system."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from svmlib.arrays import Indices
 from svmlib.problem import Conditions
 from svmlib.rounding import rounding
-from svmlib.solvers.progress import Progress
+from svmlib.solvers.progress import Progress, solve_cost
 from svmlib.solvers.state import DRIFT, State
 
-HASTE = (1, 1 / 3, 1 / 10, 1 / 30, 0)
+HASTE = (1, 1 / 5, 1 / 20, 0)
 """Of the multipliers that would leave their box, the share that one step stops. 0 is one only."""
 NEWCOMERS = 0.3
 """The violators that a round lets in, for each free point. More would mostly be stopped again."""
 FEW = 16
 """A system of fewer equations is no quicker to solve, so count at least so many free points."""
-CROWD = 400
+CROWD = 60
 """Stopping m multipliers one at a time costs m⁴, which is too much for more than so many."""
 GAIN = 0.5
 """Solving the same system again is worth it only if that cuts the violation to this share."""
-PASSES = 10
-"""The most passes of `repeat`. One is enough, unless rounding or an invalid kernel hinders."""
-
-Stage = Callable[[State, float, Progress], None]
-
-
-def repeat(stages: list[Stage], state: State, tol: float, progress: Progress) -> None:
-    """Run the stages, and run them again if a freshly computed gradient does not meet tol."""
-    for _ in range(PASSES):
-        for stage in stages:
-            stage(state, tol, progress)
-        state.refresh()
-        if state.meets(tol) or progress.spent:
-            return
 
 
 def finish(state: State, tol: float, progress: Progress) -> None:
@@ -70,7 +54,7 @@ def climb(part: State, rows: Indices, haste: float, progress: Progress) -> None:
             step, effect = part.newton(rows)
         except np.linalg.LinAlgError:  # only an invalid kernel can cause it
             return
-        progress.count("exact finish")
+        progress.count("exact finish", cost=solve_cost(len(rows)))
         # The share of the step at which each multiplier meets the end that it is heading for.
         end = np.where(step > 0, hi[rows], lo[rows])
         meets = np.divide(end - a[rows], step, out=np.full(len(rows), np.inf), where=step != 0)

@@ -19,11 +19,13 @@ TOUCHING = 50
 """Convex hulls touch if they are within this many rounding errors of each other."""
 
 
-def soften(problem: Problem, solve: Callable[[Problem], Solution], progress: Progress) -> Solution:
+def soften(
+    problem: Problem, solve: Callable[[Problem, Progress], Solution], progress: Progress
+) -> Solution:
     """Raise C until no multiplier reaches it, or the convex hulls of the classes prove to touch."""
-    typical = float(np.median(problem.lengths) or problem.lengths.max() or 1)
-    for C in RAISE ** np.arange(1, RAISES + 1) / typical**2:
-        found = solve(replace(problem, lo=problem.lo.clip(min=-C), hi=problem.hi.clip(max=C)))
+    for C in RAISE ** np.arange(1, RAISES + 1) / problem.typical_length**2:
+        soft = replace(problem, lo=problem.lo.clip(min=-C), hi=problem.hi.clip(max=C))
+        found = solve(soft, progress)
         alpha = np.abs(found.a)
         if alpha.max() < C or progress.spent:
             return found

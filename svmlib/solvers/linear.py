@@ -1,40 +1,16 @@
-"""Solve by the features: the function is a vector w, and no system is larger than w."""
+"""The finish by the features: the function is a vector w, and no system is larger than w."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
 from svmlib.arrays import Array, Indices
-from svmlib.kernels import Linear
-from svmlib.problem import Problem, Solution
 from svmlib.rounding import LEEWAY, SPARE, feature_noise, rounding
-from svmlib.solvers.active_set import finish, repeat
-from svmlib.solvers.interior_point import interior_point
-from svmlib.solvers.progress import Progress
-from svmlib.solvers.speedups.working_sets import solve_by_kernel
 from svmlib.solvers.state import State
 
 UNREACHABLE = 1e-9
 """A smaller share of the gradient outside the span of the points is put down to rounding."""
-
-
-def solve_by_features(problem: Problem, tol: float, progress: Progress) -> Solution:
-    """The optimum, with its weights."""
-    X, centre = problem.centred_features
-    linear, (n, d) = replace(problem, kernel=Linear(), X=X), X.shape
-    if n <= d:  # the Gram matrix is smaller than X, and so are the systems that it gives
-        a = solve_by_kernel(linear, tol, progress).a
-    elif problem.start is not None:
-        a = problem.start.copy()
-    else:
-        a = interior_point(linear, progress)
-
-    w, typical = a @ X, float(np.sort(linear.lengths)[n // 2] or linear.lengths.max() or 1)
-    state = Weighted(linear, a, linear.p - X @ w, w=w, typical=typical)
-    repeat([finish], state, 0, progress)
-    b = state.conditions().intercept() - float(centre @ state.w)
-    return Solution(state.a, b, state.w)
 
 
 @dataclass(eq=False)
@@ -58,17 +34,20 @@ class Weighted(State):
         self.g = self.problem.p - self.problem.X @ self.w
 
     def block(self, rows: Indices) -> "Weighted":
-        part = self.part(rows)
-        return Weighted(part.problem, part.a, part.g, w=self.w, typical=self.typical)
+        part = self.problem.part(rows, self.a[rows].sum())
+        return Weighted(part, self.a[rows], self.g[rows], w=self.w, typical=self.typical)
 
     def absorb(self, rows: Indices, part: Self) -> None:
         self.a[rows], self.w = part.a, part.w
         self.g = self.problem.p - self.problem.X @ self.w
 
     def rescore(self) -> None:
-        drift = self.a @ self.problem.X - self.w
-        if (np.abs(drift) > LEEWAY * rounding(np.abs(self.a) @ np.abs(self.problem.X))).any():
-            self.add(drift)
+        # w has more digits than Xᵀa, and their difference adds only ½‖drift‖² to the gap.
+        # So mend a weight only if that shows in the dual, and is more than rounding.
+        X, size = self.problem.X, np.abs(self.a)
+        drift = self.a @ X - self.w
+        shows = drift**2 > rounding(size @ np.abs(self.problem.p))
+        self.add(drift * (shows & (np.abs(drift) > LEEWAY * rounding(size @ np.abs(X)))))
 
     def newton(self, rows: Indices) -> tuple[Array, Array]:
         # Forming K = X Xᵀ would halve the digits, so take the singular values of X itself.
@@ -84,7 +63,7 @@ class Weighted(State):
         U, s, Vt = U[:, :rank], s[:rank], Vt[:rank]
         reachable = U.T @ g
         rest = g - U @ reachable
-        if np.abs(rest).max() > (self.noise()[rows] / size).max() + UNREACHABLE * np.abs(g).max():
+        if (np.abs(rest) > self.noise()[rows] / size + UNREACHABLE * np.abs(g).max()).any():
             # No w puts all these on their margin. Along `rest` the dual rises and w stays.
             rest = (rest - U @ (U.T @ rest)) / size
             step, dw = rest * self.far(rest), np.zeros_like(self.w)

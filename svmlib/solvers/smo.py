@@ -6,19 +6,12 @@ from itertools import islice
 import numpy as np
 
 from svmlib.arrays import Array
-from svmlib.kernels import Precomputed
 from svmlib.rounding import TINY
-from svmlib.solvers.progress import Progress
+from svmlib.solvers.progress import Progress, solve_cost
 from svmlib.solvers.state import State
 
-BATCH = 8
-"""The SMO steps that take as long as one small round of the exact finish."""
-SOLVE = 1000
-"""A round with m free points takes about as long as m² / SOLVE more steps."""
 CHANGES = 0.15
 """SMO has done its work when fewer than this share of its steps change a point's kind."""
-FINE = 1e-4
-"""SMO also stops at this violation, as a share of `unit` or, if less, of the largest C k(x, x)."""
 
 
 def smo(
@@ -48,16 +41,14 @@ def smo(
         yield int(i), int(j), violation
 
 
-def sort_kinds(block: State, tol: float, progress: Progress) -> None:
+def sort_kinds(block: State, K: Array, tol: float, progress: Progress) -> None:
     """Run SMO on a stored block until it reaches tol, or few points still change their kind."""
     problem, kinds = block.problem, block.kinds()
-    assert isinstance(problem.kernel, Precomputed)
-    pull = ((problem.hi - problem.lo) * problem.lengths**2).max()
-    tol = max(tol, FINE * min(problem.unit, pull))
-    steps = smo(problem.kernel.K, block.g, block.a, problem.lo, problem.hi, tol)
+    steps = smo(K, block.g, block.a, problem.lo, problem.hi, tol)
     for _ in range(len(kinds)):  # enough batches to move every point many times
         free = len(kinds) - int(np.count_nonzero(kinds))
-        batch = int(min(BATCH + free**2 // SOLVE, progress.limit - progress.steps))
+        # A batch takes as long as one solve of the exact finish would.
+        batch = int(min(solve_cost(free), progress.limit - progress.steps))
         taken = len(list(islice(steps, batch)))
         progress.count("SMO", taken)
         before, kinds = kinds, block.kinds()

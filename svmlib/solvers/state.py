@@ -44,11 +44,6 @@ class State:
         """Whether the violation is within tol, with some leeway for rounding."""
         return Conditions(self.problem, self.a, self.g, LEEWAY * self.noise()).violation() <= tol
 
-    def part(self, rows: Indices) -> "State":
-        """A copy of these rows alone. The other multipliers are held still."""
-        a = self.a[rows]
-        return State(self.problem.part(rows, a.sum()), a, self.g[rows])
-
     def block(self, rows: Indices) -> "State":
         """A part with its Gram matrix at hand. The pull of the other points goes into its p."""
         old, X, a, g = self.problem, self.problem.X[rows], self.a[rows], self.g[rows]
@@ -99,7 +94,7 @@ class State:
 
     def far(self, step: Array) -> float:
         """The factor that makes a step too long for any box."""
-        return float(2 * (self.problem.hi - self.problem.lo).max() / np.abs(step).max())
+        return float(2 * self.problem.C / np.abs(step).max())
 
     def effect(self, rows: Indices, step: Array) -> Array:
         """What a step in a[rows] does to the fitted function: here, to each of its scores."""
@@ -110,19 +105,15 @@ class State:
         self.g -= effect
 
 
-def start(problem: Problem, ranking: Indices) -> State:
-    """A first feasible state: from a = 0, moving points in the order of `ranking` if Σa must grow.
-
-    If the problem suggests a start, its largest multipliers shrink until Σa is right.
-    """
-    a = np.zeros(len(ranking))
-    if problem.start is not None:
-        a += problem.start
+def start(problem: Problem) -> State:
+    """A first feasible state: a = 0, or the start that the problem suggests, with Σa made right."""
+    a = np.zeros(len(problem.p)) if problem.start is None else problem.start.copy()
+    if problem.total:  # a wild point comes last, since its pull would drown all else in rounding
+        order = np.random.default_rng(0).permutation(len(a))
+        wild = problem.lengths[order] > WILD * problem.typical_length
+        rebalance(problem, a, order[np.argsort(wild, kind="stable")])
+    elif a.any():
         rebalance(problem, a, np.argsort(-a * a.sum()))
-    elif problem.total:
-        # A wild point comes last, since its pull would drown every gradient in rounding.
-        wild = problem.lengths[ranking] > WILD * np.median(problem.lengths)
-        rebalance(problem, a, ranking[np.argsort(wild, kind="stable")])
     return State(problem, a, problem.p - Solution(a, 0.0).sums(problem))
 
 

@@ -244,6 +244,16 @@ def test_a_weight_counts_as_a_repeated_row(scoring):
     assert_allclose(weighted.decision_function(X), repeated.decision_function(X), atol=1e-9)
 
 
+def test_a_function_may_choose_what_is_refitted():
+    def worst(results):
+        return results["mean_test_score"].argmin()
+
+    ours = svmlib.SVCCV(Cs=Cs, gammas=gammas, refit=worst).fit(X, y)
+    theirs = GridSearchCV(svm.SVC(tol=1e-9), {"C": Cs, "gamma": gammas}, refit=worst).fit(X, y)
+    assert ours.best_params_ == theirs.best_params_
+    assert_allclose(ours.decision_function(X), theirs.decision_function(X), atol=1e-5)
+
+
 def test_it_takes_what_its_preprocessor_takes():
     assert get_tags(svmlib.SVCCV(preprocessor=SimpleImputer())).input_tags.allow_nan
     assert not get_tags(svmlib.SVCCV()).input_tags.allow_nan
@@ -274,6 +284,7 @@ def test_it_shows_progress_only_when_asked(capsys):
         ({"cv": [(np.arange(120), np.arange(0))]}, "tests on 0 rows"),
         ({"cv": [(np.arange(0), np.arange(120))]}, r"classes \[\]"),
         ({"scoring": ["f1", "accuracy"]}, "Pick one"),
+        ({"refit": True}, "function of cv_results_"),
         ({"gammas": ["scael"]}, "Each of gammas.*'scale'"),
         ({"scoring": "neg_log_loss"}, "needs probabilities"),
         ({"preprocessor": svm.SVC()}, "must be a transformer"),

@@ -66,7 +66,9 @@ def test_working_sets_do_not_go_round_in_circles(C, gamma, steps):
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
 def test_many_small_pairs_take_about_one_exact_step_each(kernel, monkeypatch):
     stages, y = [], np.arange(400) % 12
-    monkeypatch.setattr(svmlib.solvers.Progress, "count", lambda _, name, n=1: stages.append(name))
+    monkeypatch.setattr(
+        svmlib.solvers.Progress, "count", lambda _, name, *n, **k: stages.append(name)
+    )
     model = svmlib.SVC(kernel=kernel).fit(X + 2 * X[y], y)
     assert all(proof.optimal for proof in model.certificate_)
     assert len(stages) - stages.count("SMO") < 2 * 66

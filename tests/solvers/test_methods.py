@@ -14,8 +14,7 @@ from svmlib.solvers.interior_point import interior_point
 from svmlib.solvers.linear import Weighted
 from svmlib.solvers.smo import smo, sort_kinds
 from svmlib.solvers.speedups.side_by_side import curvatures, smo_side_by_side
-from svmlib.solvers.speedups.working_sets import one_block
-from svmlib.solvers.state import State, rebalance
+from svmlib.solvers.state import State, rebalance, start
 from tests.oracle import clouds, svm_optimum
 
 X, y = clouds(0, n=200, d=4)
@@ -32,10 +31,14 @@ def on(state, method):
 
 
 def smo_to_the_end(block, tol, progress):
-    sort_kinds(block, tol, progress)
+    sort_kinds(block, X @ X.T, tol, progress)
     steps = smo(X @ X.T, block.g, block.a, problem.lo, problem.hi, 1e-9)
     while not progress.spent and next(steps, None):
         progress.count("SMO")
+
+
+def one_block():
+    return start(problem).block(np.arange(len(y)))
 
 
 def weighted():
@@ -43,9 +46,9 @@ def weighted():
 
 
 METHODS = {  # each with its most steps, and the share of the optimum that it may leave
-    "smo": (on(lambda: one_block(problem), smo_to_the_end), 10**4, 1e-6),
+    "smo": (on(one_block, smo_to_the_end), 10**4, 1e-6),
     "interior point": (lambda progress: interior_point(problem, progress), 20, 1e-5),
-    "finish by the kernel": (on(lambda: one_block(problem), finish), 600, 1e-9),
+    "finish by the kernel": (on(one_block, finish), 600, 1e-9),
     "finish by the features": (on(weighted, finish), 600, 1e-9),
 }
 
@@ -68,9 +71,13 @@ def test_each_method_leaves_feasible_multipliers_wherever_it_stops(name, limit):
     assert abs(a.sum()) < 1e-11
 
 
-@pytest.mark.parametrize("name", ["finish by the kernel", "finish by the features"])
-def test_the_finish_never_lowers_the_dual(name):
-    path = [METHODS[name][0](Progress(limit)) for limit in range(0, 60, 3)]
+@pytest.mark.parametrize("begin", [one_block, weighted])
+def test_no_round_of_the_finish_lowers_the_dual(begin):
+    state, path = begin(), []
+    conditions = state.conditions  # each round begins by asking for these
+    state.conditions = lambda: path.append(state.a.copy()) or conditions()
+    finish(state, 0, Progress())
+    assert len(path) > 5
     assert np.all(np.diff([y @ a - np.sum((a @ X) ** 2) / 2 for a in path]) >= -1e-12)
 
 

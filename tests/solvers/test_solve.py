@@ -129,3 +129,25 @@ def test_one_wild_point_does_not_make_separable_classes_seem_to_touch():
     X, y = svmlib.datasets.moons(60, noise=0.05)
     X[0, 0] = 99_999
     assert_array_equal(svmlib.fit(X, y, svmlib.Polynomial(3, 1.0), np.inf).predict(X), y)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_cubic_on_large_counts_with_rows_of_zeros(seed):
+    rng = np.random.default_rng(seed)
+    X, y = 100.0 * rng.poisson(0.5, (80, 3)), np.where(rng.random(80) < 0.4, 1, -1)
+    assert svmlib.fit(X, y, svmlib.Polynomial(3), C=10).certificate.optimal
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_polynomial_on_points_that_nearly_repeat(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(20, 2))[rng.integers(20, size=60)] + 1e-8 * rng.normal(size=(60, 2))
+    kernel, y = svmlib.Polynomial(3, 1, 10 ** rng.uniform(-3, 0)), np.resize([-1, 1], 60)
+    assert svmlib.fit(X, y, kernel, C=3e4).certificate.optimal
+
+
+def test_a_solver_that_falls_short_is_refused_and_rounding_gets_no_false_blame(monkeypatch):
+    monkeypatch.setattr(svmlib.solvers.core, "finish", lambda *_: None)
+    monkeypatch.setattr(svmlib.solvers.core, "PASSES", 1)
+    with pytest.raises(svmlib.PrecisionError, match="The solver makes no more progress"):
+        svmlib.SVC(C=10).fit(*clouds(0, n=200))

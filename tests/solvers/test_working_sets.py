@@ -12,7 +12,7 @@ import svmlib
 from book._tools.benchmark import rare_class
 from svmlib.certificate import judge
 from svmlib.problem import Solution, classification
-from svmlib.solvers import Progress, active_set
+from svmlib.solvers import Progress, active_set, core, solve
 from svmlib.solvers.speedups import working_sets
 from svmlib.solvers.speedups.float32 import roughened
 from svmlib.solvers.state import State, start
@@ -42,15 +42,13 @@ def test_float32_is_used_only_where_it_keeps_the_scores(C, gamma, scale, dtype):
     assert_allclose(worst.sums(rough), worst.sums(exact), rtol=0, atol=working_sets.ROUGH)
 
 
-def test_a_point_that_was_set_aside_comes_back_if_it_must(monkeypatch):
-    monkeypatch.setattr(working_sets, "solve_roughly", lambda q, *_: start(q, np.arange(2000)))
+def test_a_point_that_was_set_aside_comes_back_if_it_must():
     X, y = clouds(0, n=2000)
     good = svmlib.fit(X[:100], y[:100], svmlib.RBF(1)).solution.a
     problem = classification(svmlib.RBF(1), X, y, np.ones(2000))
-    found = working_sets.solve_by_kernel(
-        replace(problem, start=np.r_[good, np.zeros(1900)]), 1e-3, Progress()
-    )
-    assert judge(problem, found).relative_gap < 1e-9
+    state = start(replace(problem, start=np.r_[good, np.zeros(1900)]))
+    working_sets.shrink(problem, state, 1e-3, np.inf, Progress())
+    assert judge(problem, Solution(state.a, state.conditions().intercept())).relative_gap < 1e-9
 
 
 def test_a_low_rank_kernel_on_which_smo_crawls():
@@ -75,7 +73,7 @@ def test_the_other_problems_agree_with_scikit_learn_on_thousands_of_rows(name):
 
 @pytest.mark.parametrize("tol", [1e-2, 1e-6])
 def test_with_too_many_free_points_the_fit_meets_tol(tol, monkeypatch):
-    monkeypatch.setattr(working_sets, "MAX_FREE", 100)
+    monkeypatch.setattr(working_sets, "MAX_BLOCK", 125)
     X, y = clouds(4, n=2000, d=10)
     found = svmlib.certify(svmlib.SVC(gamma=0.3, tol=tol).fit(X, y), X, y)
     assert tol / 1000 < found.kkt_violation <= tol
@@ -109,8 +107,63 @@ def test_a_crowd_of_free_multipliers_is_stopped_with_few_large_solves(monkeypatc
     X, y = rare_class(900, d=1)
     problem = classification(svmlib.RBF(1), X, y, np.ones(len(y)))
     a = np.where(y > 0, 0.5 / np.sum(y > 0), -0.5 / np.sum(y < 0))  # all of them free
-    state, sizes, newton = working_sets.one_block(replace(problem, start=a)), [], State.newton
+    state, sizes, newton = start(replace(problem, start=a)).block(np.arange(900)), [], State.newton
     monkeypatch.setattr(active_set, "HASTE", (0,))
     monkeypatch.setattr(State, "newton", lambda s, rows: sizes.append(len(rows)) or newton(s, rows))
     active_set.finish(state, 1e-6, Progress())
     assert state.meets(1e-6) and sum(size > 400 for size in sizes) < 20
+
+
+@pytest.fixture
+def work(monkeypatch):
+    """The cost of every step that is counted."""
+    costs, count = [], Progress.count
+
+    def counted(progress, stage, steps=1, cost=1):
+        costs.append(steps * cost)
+        count(progress, stage, steps, cost)
+
+    monkeypatch.setattr(Progress, "count", counted)
+    return costs
+
+
+@pytest.mark.parametrize("name", ["SVC", "SVR"])
+def test_a_flat_optimum_stops_at_tol_and_its_certificate_shows_the_gap(name, work):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(6000, 2)), 1.0 * (rng.random(6000) < 0.04)
+    ours, theirs = getattr(svmlib, name)().fit(X, y), getattr(svm, name)().fit(X, y)
+    proof, bounds = ours.certificate_, svmlib.certify(theirs, X, y)
+    assert proof.meets(1e-3) and not proof.optimal and sum(work) < 3 * working_sets.BUDGET
+    assert proof.dual <= bounds.primal and bounds.dual <= proof.primal
+    assert np.array_equal(ours.dual_coef_, getattr(svmlib, name)().fit(X, y).dual_coef_)
+
+
+def test_a_small_tol_and_the_plain_fit_are_exact_past_the_budget():
+    X, y = rare_class(3000)
+    assert not svmlib.SVC().fit(X, y).certificate_.optimal
+    assert svmlib.SVC(tol=1e-9).fit(X, y).certificate_.optimal
+    assert svmlib.fit(X, y, svmlib.RBF(0.5)).certificate.optimal
+
+
+def test_a_finish_that_runs_out_of_budget_midway_still_meets_tol(monkeypatch):
+    monkeypatch.setattr(working_sets, "solve_cost", lambda m: 0.1)  # so that it is always begun
+    X, y = rare_class(2500)
+    problem = classification(svmlib.RBF(0.5), X, y, np.ones(len(y)))
+    proof = judge(problem, solve(problem, 1e-3, Progress(), budgets=0.1))
+    assert proof.meets(1e-3) and not proof.optimal
+
+
+@pytest.mark.parametrize(("kernel", "d"), [("rbf", 2), ("rbf", 3), ("linear", 5)])
+def test_a_hard_margin_is_refused_on_a_few_of_the_points(kernel, d, monkeypatch):
+    sizes, whole = [], core.solve
+    monkeypatch.setattr(core, "solve", lambda q, **k: sizes.append(len(q.p)) or whole(q, **k))
+    with pytest.raises(svmlib.NotSeparableError):
+        svmlib.SVC(C=np.inf, kernel=kernel).fit(*clouds(0, n=20_000, d=d))
+    assert max(sizes) < 500
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_a_hard_margin_on_many_points_is_that_of_scikit_learns_huge_c(kernel):
+    X, y = clouds(0, n=3000, gap=6)
+    ours, theirs = svmlib.SVC(C=np.inf, kernel=kernel), svm.SVC(C=1e9, kernel=kernel, tol=1e-9)
+    assert_allclose(*(m.fit(X, y).decision_function(X) for m in (ours, theirs)), atol=1e-4)

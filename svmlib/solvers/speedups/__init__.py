@@ -1,1 +1,1 @@
-"""What only saves time or memory. The rest of `solvers` gives the same answers without it."""
+"""What only saves time or memory. Each gain is CPU time on one thread, without it over with it."""
