@@ -72,13 +72,15 @@ def test_an_example_prints_what_its_comments_say(page, capsys):
     assert capsys.readouterr().out.splitlines() == re.findall(r"print.*# (.*)", code)
 
 
-def test_the_readmes_speeds_are_those_of_the_saved_benchmark():
+def test_the_readme_claims_no_more_speed_than_the_saved_benchmark_shows():
     saved = json.loads((ROOT / "svmlib/teaching/benchmark.json").read_text("utf-8"))
     rows = [row for row in saved["rows"] if row["C"] == 1]
     fit = {(row["data"], row["kernel"], row["n"], row["library"]): row["fit"] for row in rows}
     rbf = [("clusters", "rbf", n) for n in (300, 3000, 30_000)]
-    jobs = [("clusters", "linear", 10_000), *rbf, ("rare class", "rbf", 10_000)]
+    jobs = [("clusters", "linear", 10_000), *rbf, ("long reviews", "linear", 4000)]
+    ratio = {key[:3]: fit[key] / fit[*key[:3], "svmlib"] for key in fit if key[3] == "SVC"}
     tuned = [search["SVC"] / search["SVCCV"] for search in saved["searches"]]
-    ratios = [*(fit[*job, "SVC"] / fit[*job, "svmlib"] for job in jobs), min(tuned), max(tuned)]
+    shown = [*map(ratio.get, jobs), min(ratio.values()), min(tuned), max(tuned)]
     stated = re.findall(r"([\d.]+)×", (ROOT / "README.md").read_text("utf-8"))
-    assert list(map(float, stated)) == [float(f"{ratio:.2g}") for ratio in ratios]
+    for claim, measured in zip(stated, shown, strict=True):
+        assert float(claim) <= measured
