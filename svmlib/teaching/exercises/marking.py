@@ -12,7 +12,7 @@ import numpy as np
 from svmlib.teaching.exercises.checker import assess
 from svmlib.teaching.exercises.errors import explain
 from svmlib.teaching.exercises.exercise import Exercise, Function
-from svmlib.teaching.exercises.page import _execute, _namespace, define
+from svmlib.teaching.exercises.page import define, execute, namespace_for
 from svmlib.teaching.exercises.printing import capture
 from svmlib.teaching.exercises.trials import attempts
 from svmlib.teaching.exercises.values import Parts, same
@@ -26,8 +26,8 @@ def attempt(name: str, source: str, earlier: dict[str, str], definition: str) ->
     """Run an editor's code. The reply holds the checker's "refusal", or the "values" to confirm."""
     exercise = _exercise(name, definition)
     try:
-        namespace = _namespace(source, earlier, set())
-        _execute(source, namespace)
+        namespace = namespace_for(source, earlier, set())
+        execute(source, namespace)
     except (Exception, SystemExit) as error:
         report = explain(error)
     else:

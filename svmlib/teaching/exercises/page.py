@@ -25,7 +25,7 @@ def define(name: str, definition: str) -> Exercise | None:
     if not definition:
         return lab.STEPS.get(name)
     namespace = GIVEN | {"__name__": "definition", "exercise": exercise}
-    _execute(definition, namespace)
+    execute(definition, namespace)
     made = namespace[name]
     assert isinstance(made, Exercise)
     return made
@@ -40,8 +40,8 @@ def run(name: str, source: str, earlier: dict[str, str], definition: str = "") -
     task, used = define(name, definition), set[str]()
     with capture(limit=3000) as printout:
         try:
-            namespace = _namespace(source, earlier, used)
-            value = _execute(source, namespace)
+            namespace = namespace_for(source, earlier, used)
+            value = execute(source, namespace)
             if value is not None and not isinstance(value, Report):
                 print(value)
         except (Exception, SystemExit) as error:
@@ -57,7 +57,7 @@ def run(name: str, source: str, earlier: dict[str, str], definition: str = "") -
     return {key: getattr(report, key) for key in words} | {"picture": picture, "used": sorted(used)}
 
 
-def _namespace(source: str, earlier: dict[str, str], used: set[str]) -> dict[str, Any]:
+def namespace_for(source: str, earlier: dict[str, str], used: set[str]) -> dict[str, Any]:
     """Globals for this source, with what it needs of the earlier editors: the latest of each name.
 
     Each of those has globals of its own, so two editors may both define a `helper`.
@@ -92,8 +92,8 @@ def _borrowed(name: str, editor: str, editors: dict[str, str], used: set[str]) -
     """A name's value in an earlier editor. If that is broken, only what calls it is affected."""
     above = dict(list(editors.items())[: list(editors).index(editor)])
     with suppress(Exception, SystemExit):
-        namespace = _namespace(editors[editor], above, used)
-        _execute(editors[editor], namespace)
+        namespace = namespace_for(editors[editor], above, used)
+        execute(editors[editor], namespace)
         return namespace[name]
 
     def broken(*arguments: Any) -> NoReturn:
@@ -102,7 +102,7 @@ def _borrowed(name: str, editor: str, editors: dict[str, str], used: set[str]) -
     return broken
 
 
-def _execute(source: str, namespace: dict[str, Any]) -> Any:
+def execute(source: str, namespace: dict[str, Any]) -> Any:
     """Run the source, and return the value of its last statement if that is an expression."""
     file = remember(source)
     module = ast.parse(source, file)
