@@ -251,7 +251,8 @@ def test_a_function_may_choose_what_is_refitted():
     ours = svmlib.SVCCV(Cs=Cs, gammas=gammas, refit=worst).fit(X, y)
     theirs = GridSearchCV(svm.SVC(tol=1e-9), {"C": Cs, "gamma": gammas}, refit=worst).fit(X, y)
     assert ours.best_params_ == theirs.best_params_
-    assert_allclose(ours.decision_function(X), theirs.decision_function(X), atol=1e-5)
+    alone = svmlib.SVC(**theirs.best_params_).fit(X, y)
+    assert_array_equal(ours.decision_function(X), alone.decision_function(X))
 
 
 def test_it_takes_what_its_preprocessor_takes():
