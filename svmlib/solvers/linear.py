@@ -61,6 +61,7 @@ class Weighted(State):
         U, s, Vt = np.linalg.svd(Z, full_matrices=False)
         rank = np.count_nonzero(s > SPARE * rounding(np.sqrt(len(rows))))
         U, s, Vt = U[:, :rank], s[:rank], Vt[:rank]
+        U -= np.outer(share * size, U.T @ (1 / size))  # a tiny s lets some of the mean back in
         reachable = U.T @ g
         rest = g - U @ reachable
         if (np.abs(rest) > self.noise()[rows] / size + UNREACHABLE * np.abs(g).max()).any():

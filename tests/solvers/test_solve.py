@@ -138,10 +138,11 @@ def test_a_cubic_on_large_counts_with_rows_of_zeros(seed):
     assert svmlib.fit(X, y, svmlib.Polynomial(3), C=10).certificate.optimal
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(30), 115, 556, 870, 877])  # the last four can stall
 def test_a_polynomial_on_points_that_nearly_repeat(seed):
     rng = np.random.default_rng(seed)
-    X = rng.normal(size=(20, 2))[rng.integers(20, size=60)] + 1e-8 * rng.normal(size=(60, 2))
+    X = rng.normal(size=(20, 2))[rng.integers(20, size=60)]
+    X += 10.0 ** -rng.integers(5, 13) * rng.normal(size=(60, 2))
     kernel, y = svmlib.Polynomial(3, 1, 10 ** rng.uniform(-3, 0)), np.resize([-1, 1], 60)
     assert svmlib.fit(X, y, kernel, C=3e4).certificate.optimal
 
