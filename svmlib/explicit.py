@@ -10,9 +10,9 @@ from svmlib.geometry import score
 from svmlib.kernels import Kernel, Linear, Polynomial
 
 MAX_ENTRIES = 25_000_000
-"""The most numbers in a written-out polynomial map: 200 MB."""
+"""The most numbers in a written-out map: 200 MB."""
 MAX_FEATURES = 10_000
-"""The most monomials, each of which takes a Python step to write out."""
+"""The most features in it. Each monomial takes a Python step to list."""
 MAX_WORK = 5e9
 """The most multiplications in a Newton step that counts as quick: a few tenths of a second."""
 SMALL = 10
@@ -25,9 +25,15 @@ LOST = 1e10
 
 def worth_writing_out(kernel: Kernel, X: Points, C: float) -> bool:
     """Whether a fit at the cost C does better with the features of X than with its Gram matrix."""
-    if not (isinstance(kernel, Polynomial) and kernel.proven):
-        return isinstance(kernel, Linear) and is_filled(X)
-    n, size = len(X), comb(X.shape[1] + (kernel.coef0 > 0) + kernel.degree - 1, kernel.degree)
+    if isinstance(kernel, Linear):
+        if is_filled(X):
+            return True
+        size = X.shape[1]
+    elif isinstance(kernel, Polynomial) and kernel.proven:
+        size = comb(X.shape[1] + (kernel.coef0 > 0) + kernel.degree - 1, kernel.degree)
+    else:
+        return False
+    n = len(X)
     if size > MAX_FEATURES or n * size > MAX_ENTRIES:
         return False
     steepness = C * float(kernel.diagonal(X).max())

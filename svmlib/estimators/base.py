@@ -1,6 +1,7 @@
 """What the three estimators share: run the solver, keep its answer, and score new points."""
 
 import warnings
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ from svmlib.solvers import Progress, solve
 class KernelMachine(BaseEstimator):
     """An estimator whose function is f(x) = Σ a k(x_i, x) + b."""
 
+    functions_: Functions
     kernel: Any
     tol: float
     max_iter: int
@@ -44,6 +46,7 @@ class KernelMachine(BaseEstimator):
 
     @intercept_.setter
     def intercept_(self, b: Array) -> None:
+        self.functions_ = copy(self.functions_)  # a shallow copy of the model may share them
         self.functions_.intercept_ = np.atleast_1d(b)
 
     @property

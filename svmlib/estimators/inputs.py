@@ -24,10 +24,11 @@ def read_points(model: Any, X: Any, *, reset: bool) -> Points:
     if model.kernel == "precomputed":
         # A Gram matrix keeps float32, which tells Mercer's test how much rounding to expect.
         return validate_data(model, X, reset=reset, dtype=[np.float64, np.float32], order="C")
-    if issparse(X):  # in a copy, since reading it puts its entries in order
+    X = validate_data(model, X, reset=reset, dtype=np.float64, order="C", accept_sparse="csr")
+    if issparse(X):  # in a copy, since this puts its entries in order
         X = Sparse(X, copy=True)
         X.sum_duplicates()
-    return validate_data(model, X, reset=reset, dtype=np.float64, order="C", accept_sparse=True)
+    return X
 
 
 def takes_objects(kernel: Any, X: Any) -> bool:

@@ -94,7 +94,8 @@ class SVCCV(ClassifierMixin, BaseEstimator):
         """Score every C and gamma on every fold, and refit the best. `groups` goes to the splitter.
 
         If there are groups and `cv` is a number, the folds keep each group together. A row's weight
-        counts in the SVM's fit and in the score, but not in the preprocessor's fit.
+        counts in the SVM's fit and in the score, but not in the preprocessor's fit. A scoring
+        function must then take `sample_weight` too.
         """
         self._check_options()
         rows = numeric(X) if self.preprocessor is None else Objects(X).collection
@@ -103,7 +104,7 @@ class SVCCV(ClassifierMixin, BaseEstimator):
         weight = read_weights(sample_weight, len(y))
         weigh_classes(y, weight, self.class_weight)  # refuses a single class
         Cs, gammas = read_grid("Cs", self.Cs), self._gammas(rows, y, weight)
-        splits, rising = read_splits(self.cv, X, y, groups), np.argsort(Cs)
+        splits, rising = read_splits(self.cv, X, y, groups, weight), np.argsort(Cs)
 
         scores = np.empty((len(Cs), len(gammas), len(splits)))
         found = score_folds(self._folds(rows, y, weight, gammas, splits), np.sort(Cs))
@@ -229,7 +230,7 @@ def tabulate(Cs: Array, gammas: NDArray[Any], scores: Array) -> dict[str, Any]:
     }
 
 
-def read_splits(cv: Any, X: Any, y: NDArray[Any], groups: ArrayLike | None) -> list[Split]:
+def read_splits(cv: Any, X: Any, y: NDArray[Any], groups: Any, weight: Array) -> list[Split]:
     """The row numbers of each fold, for training and for testing."""
     splitter, rows = check_cv(cv, y, classifier=True), np.arange(len(y))
     if groups is not None and isinstance(cv, Integral | None):
@@ -239,11 +240,11 @@ def read_splits(cv: Any, X: Any, y: NDArray[Any], groups: ArrayLike | None) -> l
     if not splits:
         raise ValueError("cv gives no fold. Pass a number of folds, a splitter or a list.")
     for k, (train, test) in enumerate(splits, 1):
-        if not len(test) or (y[train] == y[train[:1]]).all():
+        if not weight[test].any() or (y[train] == y[train[:1]]).all():
             raise ValueError(
                 f"Fold {k} of cv trains on the classes {np.unique(y[train])} and tests on "
-                f"{len(test)} rows. It needs two classes and one row. Use stratified folds, or "
-                "find more rows of the rarest class."
+                f"{np.count_nonzero(weight[test])} rows with any weight. It needs two classes and "
+                "one row. Use stratified folds, or find more rows of the rarest class."
             )
     return splits
 

@@ -255,6 +255,11 @@ def test_a_function_may_choose_what_is_refitted():
     assert_array_equal(ours.decision_function(X), alone.decision_function(X))
 
 
+def test_a_fold_without_any_weight_is_named():
+    with pytest.raises(ValueError, match=r"Fold 1 .* 0 rows with any weight"):
+        svmlib.SVCCV(cv=KFold(4)).fit(X, y, sample_weight=np.arange(120) >= 30)
+
+
 def test_it_takes_what_its_preprocessor_takes():
     assert get_tags(svmlib.SVCCV(preprocessor=SimpleImputer())).input_tags.allow_nan
     assert not get_tags(svmlib.SVCCV()).input_tags.allow_nan

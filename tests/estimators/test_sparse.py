@@ -4,6 +4,7 @@ import pickle
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
@@ -14,7 +15,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 import svmlib
-from tests.oracle import rbf
+from tests.oracle import rbf, svm_optimum
 
 
 def counts(n, d, classes=2, seed=0):
@@ -69,6 +70,19 @@ def test_a_column_far_from_zero_costs_the_rbf_kernel_no_digits():
     model = svmlib.SVC(gamma=0.1).fit(sparse.csr_array(X), y)
     expected = svm.SVC(kernel="precomputed", tol=1e-9).fit(K := rbf(X, X, 0.1), y)
     assert_allclose(model.decision_function(X), expected.decision_function(K), atol=1e-6)
+
+
+def test_an_unscaled_column_beside_sparse_ones_costs_a_linear_fit_no_digits():
+    X, y = counts(200, 300)
+    X[:, 0] = 1e6 + 1e5 * np.random.default_rng(0).random(200)
+    proof = svmlib.SVC(kernel="linear").fit(sparse.csr_array(X), y).certificate_
+    assert proof.optimal and proof.primal == pytest.approx(svm_optimum(X, 2.0 * y - 1, 1), rel=1e-7)
+
+
+def test_a_data_frame_of_sparse_columns():
+    X, y = counts(40, 200)
+    model = svmlib.SVC().fit(pd.DataFrame(X).astype(pd.SparseDtype(float, 0)), y)
+    assert_allclose(model.decision_function(X), svmlib.SVC().fit(X, y).decision_function(X))
 
 
 def test_scale_counts_the_zeros_and_the_weights():
