@@ -120,7 +120,7 @@ export function explainMargin({ X, y, w, b, alpha, active }) {
     ...solvePair(points, pair, trial),
   ];
   if (third !== undefined) {
-    const check = tex`The lowest is point ${third + 1}, with
+    const check = tex`Point ${third + 1} has the least value in the last column:
     $y_${third + 1} f(x_${third + 1}) = ${margins(points, trial)[third]}$. That is less than 1, so
     the guess was wrong. Add this point to it, and start again with ${named(active)}.`;
     steps.push(["Check the guess.", scoreTable(points, trial), check]);
