@@ -154,7 +154,7 @@ def test_a_quantity_is_predicted_in_its_own_units(tmp_path, monkeypatch):
     text = report_text()
     assert f"root mean squared error of {error:,.0f} " in text
     assert f"{metrics.r2_score(truth, predicted):.3f} ridge regression" in text
-    assert "gives the target away" not in text and "residuals" in text and "AUC" not in text
+    assert "target away by itself" not in text and "residuals" in text and "AUC" not in text
 
 
 def test_no_model_learns_from_a_test_row(visits, monkeypatch):
@@ -223,12 +223,25 @@ def test_a_sum_of_columns_is_named_and_the_svm_gets_a_tube_that_suits_it(tmp_pat
     names = run(
         edits=SMALL_GRID, file=frame.assign(total=3 * frame.a + 2 * frame.c), target="total"
     )
-    assert (
-        "ridge regression model is nearly perfect (R² = 1.000), and leans on a and c." in summary()
-    )
+    assert "ridge regression model is nearly perfect in cross-validation" in summary()
+    assert "(in the test, R² = 1.000), and leans on a and c." in summary()
     assert "Without a and c, an SVM" in summary() and "not shown to have any skill" in summary()
     assert names["fitted"]["SVM"][-1].regressor_.epsilon == 0.01
     assert "No check can show that a table is free of leaks" in report_text()
+
+
+@pytest.mark.parametrize("formula", ["a / c", "a - c > 0", "noise"])
+def test_a_formula_of_two_columns_is_named_but_none_for_noise(tmp_path, monkeypatch, formula):
+    monkeypatch.chdir(tmp_path)
+    frame = pd.DataFrame(
+        np.random.default_rng(0).lognormal(size=(120, 5)), columns=[*"abcd", "noise"]
+    )
+    frame = frame.assign(y=frame.eval(formula)).drop(columns="noise").sort_values("y")
+    run(edits=SMALL_GRID, file=frame.assign(tied=[0, 0, 1] * 40), target="y")
+    if formula == "noise":
+        assert "leak" not in summary() and "predicts best alone" not in report_text()
+    else:
+        assert re.search("The value of a [/−] c nearly gives the target away.*Without", summary())
 
 
 @pytest.mark.parametrize(

@@ -257,6 +257,15 @@ def test_mixed_text_and_codes_are_categories(cells, kind, count):
         ("PID", [str(526301100 + k**3) for k in range(N)], "numbers the rows"),
         ("who", [f"Berg, Mrs. Ann{'e' * k} (Mary van Dyke)" for k in range(N)], "names"),
         ("where", [f"{k} Old Mill Road, Little Snoring" for k in range(N)], "names"),
+        ("mail", [f"ann.berg{k}@example.com" for k in range(N)], "names"),
+        ("link", [f"https://example.com/item/{k}" for k in range(N)], "names"),
+        (
+            "to",
+            [f"{k} Old Mill Road, Upper Town, New York, United States" for k in range(N)],
+            "names",
+        ),
+        ("full name", [f"ann mar{'i' * k}e berg" for k in range(N)], "names"),
+        ("customer_no", [str(10**5 + k**3) for k in range(N)], "numbers the rows"),
         ("when", cycle("2024-01-31", "2024-02-01 12:00"), "dates"),
         ("when", cycle("31.01.2024", "1/2/24", "3-Feb-2024"), "dates"),
         ("same", cycle("1"), "one value"),
@@ -434,6 +443,8 @@ def test_times_may_have_fractions_of_a_second_in_some_rows_only():
         ([str(k**2) for k in range(30)], ["-200"]),  # nearer to the rest than its largest value is
         ([f"{k},5" for k in range(30)], ["999,9"]),
         ([str(20 + k) for k in range(30)], ["-1"]),
+        (list("0011234"), ["-1"]),
+        ([str(k) for k in range(68, 91)], ["99", "99"]),
         (list("12345"), ["9"]),
         (list("12345"), ["98", "99"]),
         ([str(1990 + k) for k in range(30)], ["0"]),
@@ -443,7 +454,7 @@ def test_times_may_have_fractions_of_a_second_in_some_rows_only():
 def test_a_far_value_that_repeats_is_asked_about_and_either_answer_works(values, codes):
     columns = {"x": codes * 3 + cycle(*values)[3 * len(codes) :], "z": cycle(*MANY, "-")}
     columns["z"] = [cell.replace(".5", "") for cell in columns["z"]]
-    with pytest.raises(TableError, match=r"'x' holds .* far from the rest") as error:
+    with pytest.raises(TableError, match=r"'x' holds .* apart from the rest") as error:
         check(columns)
     gaps, real = (check(columns, **pasted(error, choice)) for choice in (1, 2))
     assert gaps.X["x"].isna().tolist() == [cell in codes for cell in columns["x"]]
@@ -451,12 +462,30 @@ def test_a_far_value_that_repeats_is_asked_about_and_either_answer_works(values,
     assert real.X["x"].tolist() == [float(cell.replace(",", ".")) for cell in columns["x"]]
 
 
-def test_a_code_in_a_quantity_to_predict_is_asked_about_but_a_class_is_not():
+def test_a_code_in_a_quantity_to_predict_or_among_classes_is_asked_about():
     columns = {"class": cycle(*MANY[:22], "-200")}
     with pytest.raises(TableError, match="'class' holds -200") as error:
         check(columns)
     assert "Left out 2 rows with no 'class' (row 24, 47)." in check(columns, **pasted(error)).notes
-    assert set(check({"class": cycle("1", "2", "-200")}).y) == {"1", "2", "-200"}
+    columns = {"class": cycle("1", "2", "99")}
+    with pytest.raises(TableError, match="'class' holds 99") as error:
+        check(columns)
+    assert set(check(columns, **pasted(error)).y) == {"1", "2"}
+    assert set(check(columns, **pasted(error, 2)).y) == {"1", "2", "99"}
+
+
+@pytest.mark.parametrize("code", [-200, -1, 9999])
+def test_a_single_code_is_asked_about_in_new_rows(code):
+    table, new = check(), pd.DataFrame({"size": [5, code, 120]})
+    with pytest.raises(TableError, match=f"'size' holds {code}") as error:
+        table.read_new(new)
+    assert table.read_new(new, **pasted(error))["size"].isna().tolist() == [False, True, False]
+    assert table.read_new(new, **pasted(error, 2))["size"].tolist() == [5, code, 120]
+
+
+def test_a_single_far_code_is_asked_about():
+    with pytest.raises(TableError, match="'x' holds -200"):
+        check({"x": ["-200", *cycle("-3", *MANY)[1:]]})
 
 
 @pytest.mark.parametrize(
@@ -464,7 +493,11 @@ def test_a_code_in_a_quantity_to_predict_is_asked_about_but_a_class_is_not():
     [
         ["0"] * 20 + [str(5000 + 7 * k) for k in range(28)],
         [str(min(3 * k, 99)) for k in range(N)],
-        [str(k % 9 - 1) for k in range(N)],
+        [str(k % 9 - 2) for k in range(N)],
+        cycle("-1", "0", "1"),
+        cycle("12", "24", "36", "60", "360"),
+        cycle("19", "29", "49", "99"),
+        ["80"] * 6 + cycle(*MANY)[6:],
         cycle("128", "256", "512", "1024"),
         cycle("0", "0", "0", "1", "2", "3", "4", "5", "8"),
         cycle("0", "500"),
@@ -482,6 +515,11 @@ def test_sentences_are_text_and_new_ones_need_no_other_column(tmp_path):
     assert table.read_new(file)["said"].to_dict() == {2: "Fine, thanks", 3: "", 4: "not bad"}
     assert check({"x": cycle("Red Hat", "Blue Cap")}, columns={"x": "text"}).text == ["x"]
     assert check({"x": cycle("went to school for a few years", "none")}).categorical == ["x"]
+
+
+def test_short_remarks_are_text():
+    said = [f"{'Ikke ' * (k % 3 == 0)}s{'å' * k} dårlig" for k in range(N)]
+    assert check({"said": said}).text == ["said"]
 
 
 def test_rows_of_a_data_frame_keep_their_labels_as_new_rows():

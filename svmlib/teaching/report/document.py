@@ -51,7 +51,7 @@ def save(
     """Write the report as one HTML file. The project template shows what each argument holds.
 
     In `searches`, "SVM" comes first and "no skill" is a baseline. A name that starts with "SVM
-    without" lacks the `giveaways`, and the columns that a nearly perfect model `leans` on.
+    without" lacks the `giveaways`, and the columns that a model or a formula `leans` on.
     """
     y, X, model = table.y[predicted.index], table.X.loc[predicted.index], fitted[SVM]
     results = _judge(y, predicted, table.groups[y.index], searches)

@@ -46,23 +46,28 @@ def to_numbers(text: Any, decimal: str) -> pd.Series:
 
 def is_prose(text: pd.Series) -> bool:
     """Whether the cells are sentences. Names and addresses are shorter, and full of capitals."""
-    words = text.head(1000).str.findall(r"[^\W\d_]{2,}").explode().dropna().astype(str)
-    least = 3 if words.str.islower().sum() > len(words) / 2 else 8
-    return text.nunique() > FEW and len(words) >= least * len(text.head(1000))
+    words, rows = text.head(1000).str.split().explode().astype(str), min(len(text), 1000)
+    named = re.search(r"(?i)(name|navn|add?resse?)s?$", str(text.name))
+    short = not named and len(words) > 2.2 * rows and words.str.islower().mean() > 0.5
+    return text.nunique() > FEW and bool(short or (~words.str.istitle()).sum() >= 8 * rows)
 
 
 def likely_codes(column: pd.Series) -> list[float]:
-    """Up to three values at each end of a column that repeat, and lie far from the rest."""
+    """Up to three values at each end of a column that stand apart from the rest, as codes do."""
     counts, found = column.value_counts().sort_index(), set[float]()
     for line, k in product((counts, counts.iloc[::-1]), range(1, min(4, (len(counts) + 1) // 2))):
         ends, rest, times = line.index[:k], line.index[k:], line.iloc[:k].min()
         gap, spread = abs(rest[0] - ends[-1]), column[column.isin(rest)].std()
-        # Less distance will do for the only negative values, and for the likes of 88 and 99.9.
-        far = len(rest) > 3 and (gap > 2 * np.ptp(rest) or max(ends) < 0 <= min(rest))
-        far |= gap > 3 * spread and len(rest) > FEW and times >= 5
-        far |= gap > spread and all(re.fullmatch(NINES, f"{end:.15g}") for end in ends)
-        many_zeros = 0 in ends and counts.loc[0] > counts.sum() / 10
-        if far and times > 1 and gap > np.ptp(rest[:4]) and not many_zeros:
+        steps, many, below = abs(np.diff(rest)), len(rest) > FEW, max(ends) < 0 <= min(rest)
+        nines = all(re.fullmatch(NINES, f"{end:.15g}") for end in ends)
+        odd = nines or max(ends) <= 0  # a top price or a ceiling is neither
+        far = gap > 2 * np.ptp(rest) and (odd or (many and times > 1))
+        far |= (below and times > 1) or (gap > spread and (below or (nines and times > 1)))
+        far |= odd and many and times > 4 and gap > 3 * spread
+        far &= gap > 3 * steps[:3].max() or (below and many and gap > spread)  # no uneven scale
+        far |= nines and many and times > 4 and gap > 3 * np.median(steps)  # 99 among ages
+        far |= below and k == 1 and (nines or ends[0] == -1) and (many or max(rest) > 1)  # counts
+        if far and not (0 in ends and counts.loc[0] > counts.sum() / 10):  # many zeros are real
             found.update(ends)
     return sorted(found)
 
@@ -74,7 +79,7 @@ class Reader:
         self.settings, self.notes, self.names = settings, notes, list(rows.columns)
         self.marks, self.kinds = dict(settings.marks), dict(settings.columns)
         self.units, self.doubts, self.remedies = dict[str, str](), list[str](), dict[str, Any]()
-        self.met, self.codes = dict[str, set[str]](), dict[str, list[str]]()
+        self.met, self.codes = dict[str, set[str]](), dict[str, tuple[list[str], str]]()
         some = pd.Series(rows[:300].to_numpy().ravel(), dtype=str).str.replace(UNIT, "", regex=True)
         points, commas = (to_numbers(some, mark).count() for mark in ".,")
         seen = "." if points > commas else "," if commas > points else None
@@ -137,13 +142,14 @@ class Reader:
         self.met[name] |= set(labels_of(numbers[numbers.isin(gaps.dropna())]))
         return numbers.mask(numbers.isin(gaps)).astype(float)
 
-    def ask_about_codes(self, column: pd.Series) -> None:
-        """Doubt a quantity's values that may mark a gap, unless the settings vouch for them."""
-        name = str(column.name)
-        if name not in self.kinds and (codes := likely_codes(column)):
+    def ask_about_codes(self, column: pd.Series, kind: str = "numbers", known: Any = None) -> None:
+        """Doubt values that may mark a gap, unless they are `known` or the settings vouch."""
+        name, new = str(column.name), column if known is None else column[~column.isin(known)]
+        found = likely_codes(pd.concat([known, new])) if column.dtype.kind == "f" else []
+        if name not in self.kinds and (codes := [code for code in found if new.eq(code).any()]):
             marks = [f"{code:.15g}".replace(".", self.decimal or ".") for code in codes]
-            self.codes[name] = [*self.marks.get(name, ()), *marks]
-            why = f"one of {column.isin(codes).sum():,} values that lie far from the rest"
+            self.codes[name] = [*self.marks.get(name, ()), *marks], kind
+            why = f"which stands apart from the rest (such rows: {column.isin(codes).sum():,})"
             self.doubt(column, float(codes[0]), why)
 
     def times(self, text: pd.Series) -> pd.Series:
@@ -171,9 +177,9 @@ class Reader:
         """Stop if anything was unclear."""
         lines, ways = list(self.doubts), dict[str, Any]({"Correct the file or, if they fit": {}})
         if self.codes:
-            ways = {"If the far values mark gaps": {"missing": self.marks | self.codes}}
-            kinds = self.kinds | dict.fromkeys(self.codes, "numbers")
-            ways["If they are real"] = {"missing": self.marks, "columns": kinds}
+            marks, kinds = ({name: v[k] for name, v in self.codes.items()} for k in (0, 1))
+            ways = {"If the values that stand apart mark gaps": {"missing": self.marks | marks}}
+            ways["If they are real"] = {"missing": self.marks, "columns": self.kinds | kinds}
         for way, more in ways.items():
             paste = [f"    {k}={value!r}," for k, value in (self.remedies | more).items() if value]
             lines += [f"{way}, paste these settings:" if paste else "Correct the file.", *paste]

@@ -111,9 +111,7 @@ def _without_spare_cell(rows: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         return rows.iloc[:, :-1]
     if body.isna().any(axis=None) or not body[0].is_unique or rows.shape[1] < 3:
         raise TableError(f"Row {long[0]} has more cells than the first line. Correct it. {LAYOUT}")
-    notes.append(
-        "The first line is one name short, so each row's first cell was taken as its name."
-    )
+    notes.append("The first line is one name short, so each row's first cell is its name.")
     return pd.concat([rows.head(1).shift(axis=1), rows.iloc[1:]]).iloc[:, 1:]
 
 

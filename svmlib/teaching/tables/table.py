@@ -75,6 +75,7 @@ class Table:
             text = reader.text(rows[find(str(name), reader.names, "The model")].rename(str(name)))
             if known.dtype.kind == "f":
                 X[name] = reader.values(text, "numbers")
+                reader.ask_about_codes(X[name], known=known if name in self.numeric else X[name])
             elif name in self.text:
                 X[name] = text.reindex(rows.index, fill_value="")
             else:
@@ -82,8 +83,7 @@ class Table:
         reader.raise_doubts()
         if units := dict(reader.units.items() - old.units.items()):
             raise TableError(f"The units {units} are not those of the table. Convert the values.")
-        for note in notes:
-            print(note)
+        print(*(f"{note}\n" for note in notes), sep="", end="")
         new = pd.DataFrame(X, rows.index).astype(self.X.dtypes)
         return new.set_axis(file.index[new.index - settings.skip_lines - 2]) if frame else new
 
@@ -137,12 +137,11 @@ def _target(y: pd.Series, kind: str | None, reader: Reader) -> pd.Series:
         y = leave_out(y, total, "that is the sum of the others", notes)
         reader.ask_about_codes(y)
     else:
+        reader.ask_about_codes(y[y.map(counts) >= MIN_CLASS], "categories")
         y, small = labels_of(y), labels_of(counts.index[counts < MIN_CLASS].to_series()).tolist()
         if len(counts) - len(small) > MAX_CLASSES or len(small) > len(y) / 4:
-            raise TableError(
-                f"{y.name!r} has {len(counts)} different values in {len(y)} rows. The limit is "
-                f"{MAX_CLASSES} classes, of {MIN_CLASS} rows or more. Check target, or merge some."
-            )
+            limit = f"The limit is {MAX_CLASSES} classes, of {MIN_CLASS} rows or more. Merge some"
+            raise TableError(f"{y.name!r} has {len(counts)} values. {limit}, or check target.")
         why = f"of classes with fewer than {MIN_CLASS} rows, {str(small)[1:-1][:200]}"
         y = leave_out(y, y.isin(small), why, notes)
     if y.nunique() < 2 or len(y) < 2 * MIN_CLASS:
@@ -175,8 +174,8 @@ def _features(rows: pd.DataFrame, whole: pd.DataFrame, reader: Reader) -> tuple[
         else:
             found[name] = column
             names[str(kind)].append(name)
-    for name in names["numbers"]:
-        reader.ask_about_codes(found[name])
+            if kind == "numbers":
+                reader.ask_about_codes(column)
     reader.raise_doubts()
     if not found:
         raise TableError(" ".join(["No column is left to predict from.", *reader.notes]))
@@ -184,13 +183,12 @@ def _features(rows: pd.DataFrame, whole: pd.DataFrame, reader: Reader) -> tuple[
 
 
 def _why_useless(column: pd.Series, coded: bool, rows: int, whole: pd.Series) -> str:
-    different = column.nunique()
-    if different < 2 and column.count() == rows:
+    if (different := column.nunique()) < 2 and column.count() == rows:
         return "which holds one value only"
     if different > 0.95 * rows and not coded and (column % 1 == 0).all():
         # Measurements may all differ too, but they do not fill their range.
         name = r"(?i:(\b|_)id|^column 1|^unnamed: 0)$"
-        name += r"|(^[A-Z]|[a-z])I[dD]$" * int(column.min() > 1e4)
+        name += r"|(^[A-Z]|[a-z])I[dD]$|(?i:[ _](no|nr|number)|phone)$" * int(column.min() > 1e4)
         if np.ptp(column) < 1.05 * whole.nunique() or re.search(name, str(column.name)):
             return "which numbers the rows"
     return "which holds names or identifiers" * bool(coded and different > max(FEW / 2, rows / 2))
