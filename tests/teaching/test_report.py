@@ -70,3 +70,11 @@ def test_a_lead_on_a_few_rows_is_sure_only_where_mcnemars_test_says_so(wins):
 
 def test_numbered_classes_are_listed_by_value():
     assert in_order({"10", "9", "b", "a"}) == ["9", "10", "a", "b"]
+
+
+def test_the_lead_over_a_constant_answer_is_as_uncertain_as_the_score():
+    y = pd.Series(["rare"] * 6 + ["usual"] * 94)
+    predicted = pd.DataFrame({"model": ["rare"] * 16 + ["usual"] * 84, "constant": "usual"})
+    found = compare(y, predicted, separate(y))
+    assert found.low["model"] < 0.8  # six rows out of six prove little
+    assert found.lead_low["constant"] == pytest.approx(found.low["model"] - 0.5)

@@ -43,7 +43,8 @@ def compare(y: pd.Series, predicted: pd.DataFrame, groups: pd.Series) -> pd.Data
         low = np.where(varies, np.minimum(low, least), seen)
         high = np.where(varies, np.maximum(high, most), seen)
     sign = -1 if regression else 1
-    lead_low, lead_high = np.percentile(sign * (draws[:, :1] - draws), [2.5, 97.5], axis=0)
+    leads = np.percentile(sign * (draws[:, :1] - draws), [2.5, 97.5], axis=0)
+    lead_low, lead_high = np.where(sign * (low == high) > 0, [low[0] - seen, high[0] - seen], leads)
     few = pd.DataFrame(each != each[:, :1]).groupby(unit).any().sum().to_numpy() < MIN_DIFFERENT
     lead_low[few], lead_high[few] = np.minimum(lead_low[few], 0), np.maximum(lead_high[few], 0)
     found = {"score": seen, "low": low, "high": high, "lead": sign * (seen[0] - seen)}
