@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d, validate_data
 
 from svmlib.arrays import Array, Points
@@ -55,6 +56,14 @@ def read_targets(y: ArrayLike | None, n: int, dtype: type | None = None) -> NDAr
     if not known:
         raise ValueError("y contains None, NaN or infinity. Drop the rows that have no target.")
     return targets
+
+
+def read_labels(y: ArrayLike | None, n: int) -> NDArray[Any]:
+    """One class for each of n points. Whole numbers or strings that repeat need no more checks."""
+    labels = read_targets(y, n)
+    if labels.dtype.kind not in "biuU" or 2 * len(np.unique(labels)) > n:
+        check_classification_targets(labels)
+    return labels
 
 
 def read_weights(sample_weight: ArrayLike | None, n: int) -> Array:

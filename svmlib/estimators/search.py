@@ -13,13 +13,12 @@ from sklearn.metrics import check_scoring
 from sklearn.model_selection import StratifiedGroupKFold, check_cv
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import Tags, _safe_indexing, get_tags
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from svmlib.arrays import Array, Indices, Points, require_positive
 from svmlib.estimators.classes import weigh_classes
 from svmlib.estimators.folds import Fold, Pool, Scorer, score_folds
-from svmlib.estimators.inputs import read_gamma, read_points, read_targets, read_weights
+from svmlib.estimators.inputs import read_gamma, read_labels, read_points, read_weights
 from svmlib.estimators.objects import Objects
 from svmlib.estimators.svc import SVC
 from svmlib.kernels import RBF
@@ -99,8 +98,7 @@ class SVCCV(ClassifierMixin, BaseEstimator):
         """
         self._check_options()
         rows = numeric(X) if self.preprocessor is None else Objects(X).collection
-        y = read_targets(y, len(Objects(rows)))
-        check_classification_targets(y)
+        y = read_labels(y, len(Objects(rows)))
         weight = read_weights(sample_weight, len(y))
         weigh_classes(y, weight, self.class_weight)  # refuses a single class
         Cs, gammas = read_grid("Cs", self.Cs), self._gammas(rows, y, weight)

@@ -6,13 +6,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
 
 from svmlib.arrays import Array, require_positive
 from svmlib.estimators.base import KernelMachine
 from svmlib.estimators.classes import label_and_cost, pair_rows, weigh_classes
 from svmlib.estimators.functions import OneVsOne
-from svmlib.estimators.inputs import read_targets
+from svmlib.estimators.inputs import read_labels
 from svmlib.estimators.objects import evaluated, is_wide, stored
 from svmlib.kernels import RBF
 from svmlib.model import C_REMEDY
@@ -90,8 +89,7 @@ class SVC(ClassifierMixin, KernelMachine):
         """Fit to points X and labels y. A row's weight multiplies its C; 0 leaves the row out."""
         self._check_options()
         kernel, points, weight = self._read(X, sample_weight)
-        y = read_targets(y, len(points))
-        check_classification_targets(y)
+        y = read_labels(y, len(points))
         classes, class_weight = weigh_classes(y, weight, self.class_weight)
         label, C = label_and_cost(y, weight, classes, class_weight, self.C)
 
