@@ -16,8 +16,8 @@ __all__ = ["Progress", "solve"]
 
 def solve(problem: Problem, tol: float, progress: Progress, budgets: float = np.inf) -> Solution:
     """The optimum or, if the finish would cost more than so many `budgets`, a fit within tol."""
-    if np.isinf(problem.C):  # whether a hard margin exists is a matter of the last digits
-        budgets = np.inf
+    hard = np.isinf(problem.C)  # whether it exists is a matter of the last digits, so no budget
+    budgets = np.inf if hard else budgets
     by_kernel = partial(solve_by_working_sets, tol=tol * problem.unit, budgets=budgets)
     method = partial(core.solve, progress=progress, by_kernel=by_kernel)
-    return merging_twins(problem, partial(neighbours_first, solve=method))
+    return merging_twins(problem, partial(neighbours_first, solve=method) if hard else method)

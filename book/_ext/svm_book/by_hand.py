@@ -1,10 +1,10 @@
 """Give "Problems to solve by hand" its script, its style sheet and an answer box to copy."""
 
-import json
 from typing import Any
 
 from sphinx.application import Sphinx
 
+from svm_book.exercises import add_module
 from svmlib.teaching import answer_box
 
 PAGE = "book/study/by-hand"
@@ -16,9 +16,7 @@ def add_app(app: Sphinx, page: str, template: str, context: dict[str, Any], tree
     """The box's answer is 1, so the script multiplies its leeway by the size of each answer."""
     if page == PAGE:
         box = answer_box("model", {"x": 1}, tolerance=TOLERANCE)
-        body = json.dumps({"box": box}).replace("<", "\\u003c")
-        app.add_js_file(None, body=body, type="application/json", id="exercise-data")
-        app.add_js_file("js/by-hand/main.js", type="module")
+        add_module(app, "js/by-hand/main.js", {"box": box})
         app.add_css_file("by-hand.css", priority=960)
 
 

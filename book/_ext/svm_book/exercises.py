@@ -93,9 +93,14 @@ def add_scripts(app: Sphinx, page: str, template: str, context: dict[str, Any], 
         script, data = "main", {"page": own, "myWork": app.builder.get_relative_uri(page, MY_WORK)}
     else:
         return
+    add_module(app, f"js/exercises/{script}.js", data)
+
+
+def add_module(app: Sphinx, script: str, data: dict[str, Any]) -> None:
+    """Give the page a script, and the data that it reads with `pageData`."""
     body = json.dumps(data).replace("<", "\\u003c")
     app.add_js_file(None, body=body, type="application/json", id="exercise-data")
-    app.add_js_file(f"js/exercises/{script}.js", type="module")
+    app.add_js_file(script, type="module")
 
 
 def setup(app: Sphinx) -> None:

@@ -15,9 +15,7 @@ FEW = 200
 
 
 def neighbours_first(problem: Problem, solve: Callable[[Problem], Solution]) -> Solution:
-    """Solve, but try a sample first, and the neighbours of its hardest point. Either may raise."""
-    if np.isfinite(problem.C):
-        return solve(problem)
+    """Solve a hard margin, but first for a sample and for its hardest point's neighbours."""
     X, rows = problem.X, np.random.default_rng(0).permutation(len(problem.p))[:FEW]
     while len(X) > 4 * len(rows) and np.ptp(problem.p[rows]):
         hardest = rows[[np.abs(solve(problem.part(rows, 0.0)).a).argmax()]]
